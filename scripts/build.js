@@ -14,7 +14,7 @@ const { metafile } = await build({
     node: 'src/node.ts',
     predict: 'src/predict.ts',
     cli: 'src/cli/main.ts',
-    worker: 'src/node/worker.ts',
+    worker: 'src/node/threads/worker.ts',
   },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',

@@ -3,8 +3,8 @@ import { writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
 const KERNELS = {
-  'kernel/text.ts': 'src/text/kernel.generated.ts',
-  'kernel/solver.ts': 'src/learn/linear/kernel.generated.ts',
+  'kernel/text.ts': 'src/text/vocabulary/kernel.generated.ts',
+  'kernel/solver.ts': 'src/learn/svm/kernel.generated.ts',
 };
 const FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='];
 

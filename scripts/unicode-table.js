@@ -1,4 +1,4 @@
-// Writes src/text/unicode-table.ts. Saved models depend on that table: another Unicode version needs a new table
+// Writes src/text/tokens/unicode-table.ts. Saved models depend on that table: another Unicode version needs a new table
 // beside it and a new tokeniser version.
 import { writeFileSync } from 'node:fs';
 
@@ -33,7 +33,7 @@ for (let start = 0, end = 1; start < classes.length; start = end++) {
 }
 const lines = runs.match(/.{1,112}/g).map((line) => `  '${line}'`);
 writeFileSync(
-  'src/text/unicode-table.ts',
+  'src/text/tokens/unicode-table.ts',
   `// Written by scripts/unicode-table.js from the Unicode Character Database ${VERSION}.
 
 /** Runs of code points: a capital for the class (A is 0), then the length in base 36 unless it is 1. */

@@ -1,10 +1,14 @@
 export type { Note, Progress } from './base/controls.js';
 export type { Example } from './base/documents.js';
 export type { Examples } from './base/source.js';
-export { type CrossValidateOptions, type CrossValidation, crossValidate } from './evaluate/cross-validate.js';
-export { evaluate } from './evaluate/evaluate.js';
-export type { EvaluateOptions } from './evaluate/options.js';
-export { score } from './evaluate/score.js';
+export {
+  type CrossValidateOptions,
+  type CrossValidation,
+  crossValidate,
+} from './evaluate/cross-validation/cross-validate.js';
+export { score } from './evaluate/score/score.js';
+export { evaluate } from './evaluate/test/evaluate.js';
+export type { EvaluateOptions } from './evaluate/test/options.js';
 export type { TrainOptions } from './learn/options.js';
 export { train } from './learn/train.js';
 export type { Evaluation } from './metrics/evaluation.js';

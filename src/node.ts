@@ -1,5 +1,5 @@
 export { BagwiseError } from './base/errors.js';
-export { parseMail } from './formats/mail.js';
+export { parseMail } from './formats/mail/mail.js';
 export type { ReadOptions } from './formats/options.js';
-export { loadModel, saveModel } from './node/model-files.js';
-export { read } from './node/read.js';
+export { read } from './node/files/read.js';
+export { loadModel, saveModel } from './node/store/model-files.js';

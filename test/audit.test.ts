@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { indices } from '../src/base/arrays.js';
-import { shuffle } from '../src/learn/random.js';
+import { shuffle } from '../src/learn/folds/random.js';
 import { mean } from '../src/metrics/statistics.js';
 import { jsonLines, workspace } from './support/command.js';
 import { corpus, describeWithCorpora } from './support/needs.js';

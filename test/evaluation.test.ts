@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
-import { shuffle } from '../src/learn/random.js';
+import { shuffle } from '../src/learn/folds/random.js';
 import { jsonLines, workspace } from './support/command.js';
 import { corpus, describeWithCorpora } from './support/needs.js';
 

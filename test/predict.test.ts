@@ -4,8 +4,8 @@ import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { gunzipSync } from 'node:zlib';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { asTable } from '../src/cli/answer-table.js';
-import { answerWriter } from '../src/formats/answer-writers.js';
+import { asTable } from '../src/cli/print/answer-table.js';
+import { answerWriter } from '../src/formats/answers/writers.js';
 import { train } from '../src/index.js';
 import { CLI, jsonLines, workspace } from './support/command.js';
 

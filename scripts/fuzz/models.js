@@ -4,7 +4,7 @@ import { train } from '../../src/learn/train.ts';
 import { pack, unpack } from '../../src/model/file/container.ts';
 import { load } from '../../src/model/load.ts';
 import { METHODS } from '../../src/model/model-data.ts';
-import { loadModel } from '../../src/node/model-files.ts';
+import { loadModel } from '../../src/node/store/model-files.ts';
 import { mutated } from './mutate.js';
 
 const TEXTS = ['Win FREE cash, win now', 'lunch at the café?', '免费 prize 🎉', 'call me at 5', 'cash or card'];

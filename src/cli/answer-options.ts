@@ -4,7 +4,7 @@ import { probability, text } from '../base/kinds.js';
 import { type Declarations, type Parsed, pickOptions } from '../base/options.js';
 import type { Model } from '../model/model.js';
 import { PREDICT_OPTIONS } from '../model/prediction.js';
-import { terminalControls } from './terminal.js';
+import { terminalControls } from './print/terminal.js';
 
 /** What `predict` and `spark predict` take about the answers. */
 export const ANSWER_OPTIONS = {

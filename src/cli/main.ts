@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { BagwiseError } from '../base/errors.js';
+import { clearProgress, printError } from './print/terminal.js';
 import { run } from './program.js';
-import { clearProgress, printError } from './terminal.js';
 
 const BAD_DATA = 1;
 const BAD_USAGE = 2;

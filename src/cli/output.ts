@@ -3,9 +3,9 @@ import type { Controls } from '../base/controls.js';
 import { text } from '../base/kinds.js';
 import type { Declarations } from '../base/options.js';
 import { printable } from '../base/printable.js';
-import type { Write } from '../node/output-file.js';
-import { checkStandardOutput } from '../node/output-path.js';
-import { clearProgress, terminalControls, writeStdout } from './terminal.js';
+import type { Write } from '../node/store/output-file.js';
+import { checkStandardOutput } from '../node/store/output-path.js';
+import { clearProgress, terminalControls, writeStdout } from './print/terminal.js';
 
 export const OUTPUT_OPTION = {
   output: { kind: text, short: 'o', argument: 'file', help: 'write to this file, not to standard output' },
@@ -30,7 +30,7 @@ export async function withOutput(
     checkStandardOutput(inputs);
     return produce(writeOut);
   }
-  await (await import('../node/output-file.js')).writeOutputFile(path, inputs, produce);
+  await (await import('../node/store/output-file.js')).writeOutputFile(path, inputs, produce);
 }
 
 /** Rows that stream onto the terminal show their own progress, and a bar would only get between them. */

@@ -3,7 +3,7 @@ import packageJson from '../../package.json' with { type: 'json' };
 import { warn } from '../base/controls.js';
 import { flagOf, type Option } from '../base/options.js';
 import type { Command, CommandGroup } from './command.js';
-import { terminalControls } from './terminal.js';
+import { terminalControls } from './print/terminal.js';
 
 interface Entry {
   readonly summary: string;

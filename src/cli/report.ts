@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import type { Controls } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
 import { type Declarations, type Kind, parseOptions } from '../base/options.js';
-import { writeWhole } from '../node/model-files.js';
-import { checkOutputPath } from '../node/output-path.js';
+import { writeWhole } from '../node/store/model-files.js';
+import { checkOutputPath } from '../node/store/output-path.js';
 import type { ReportContent } from '../report/content.js';
 import type { Flags } from './command.js';
-import { terminalControls } from './terminal.js';
+import { terminalControls } from './print/terminal.js';
 
 /** The ending also keeps `--report data.csv`, typed without the page's name, from replacing the data. */
 const pagePath: Kind<string, string> = {

@@ -1,6 +1,6 @@
 // One two-class Naive Bayes a label, against the documents that lack the label. A score is the label's log odds.
 import { sum } from '../base/arrays.js';
-import { termCount } from '../text/term-list.js';
+import { termCount } from '../text/vocabulary/term-list.js';
 import { type Column, fromColumns } from '../weights/columns.js';
 import type { Weights } from '../weights/weights.js';
 import { type Counts, cellsByLabel, sumByLabel } from './counts.js';

@@ -1,8 +1,8 @@
 import { sum } from '../base/arrays.js';
 import { byCodePoint } from '../base/labels.js';
 import { checkLimit, LIMITS } from '../base/limits.js';
-import { termCount } from '../text/term-list.js';
-import { unite } from '../text/term-order.js';
+import { termCount } from '../text/vocabulary/term-list.js';
+import { unite } from '../text/vocabulary/term-order.js';
 import { type Cells, type Counts, keepTerms, newCells, newTallies, totalsOf } from './counts.js';
 
 function trimmed(cells: Cells): Cells {

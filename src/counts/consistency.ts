@@ -1,7 +1,7 @@
 import { sum } from '../base/arrays.js';
 import { quoted } from '../base/phrases.js';
-import { termAt, termCount } from '../text/term-list.js';
 import { displayTerm } from '../text/terms.js';
+import { termAt, termCount } from '../text/vocabulary/term-list.js';
 import type { Counts } from './counts.js';
 
 /** Whether a term can occur this often, in this many of `among` documents. */

@@ -1,4 +1,4 @@
-import { pickTerms, type TermList, termCount } from '../text/term-list.js';
+import { pickTerms, type TermList, termCount } from '../text/vocabulary/term-list.js';
 
 /** How often something was seen, and in how many documents. Doubles hold whole numbers exactly up to 2^53. */
 export interface Tallies {

@@ -1,5 +1,5 @@
-import { termCount } from '../text/term-list.js';
-import { inverse } from '../text/term-order.js';
+import { termCount } from '../text/vocabulary/term-list.js';
+import { inverse } from '../text/vocabulary/term-order.js';
 import type { Weights } from '../weights/weights.js';
 import { bernoulliAgainstRest, multinomialAgainstRest, selectedAgainstRest } from './against-rest.js';
 import { type Counts, keepTerms } from './counts.js';

@@ -1,7 +1,7 @@
 // Naive Bayes as one classifier over all labels (Manning, Raghavan and Schütze 2008, chapter 13), written as the
 // weights of a linear model. A score is then the log joint probability of document and label.
 import { sum } from '../base/arrays.js';
-import { termCount } from '../text/term-list.js';
+import { termCount } from '../text/vocabulary/term-list.js';
 import type { SparseWeights, Weights } from '../weights/weights.js';
 import { type Counts, sumByLabel } from './counts.js';
 import type { CountSettings } from './options.js';

@@ -1,5 +1,5 @@
 import { indices } from '../base/arrays.js';
-import { termCount } from '../text/term-list.js';
+import { termCount } from '../text/vocabulary/term-list.js';
 import { type Counts, cellsByLabel } from './counts.js';
 import { type Measure, parseSelection, type SelectionSettings } from './options.js';
 import { chiSquare, mutualInformation } from './statistics.js';

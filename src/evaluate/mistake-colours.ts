@@ -1,7 +1,7 @@
 import { contributionsTo, leadOf } from '../model/explanation.js';
 import { piecesOf } from '../model/marked-text.js';
 import type { Model } from '../model/model.js';
-import type { Mistake } from './mistakes.js';
+import type { Mistake } from './test/mistakes.js';
 
 /** Adds to a mistake how each word moves the model: towards a wrong label (above 0), or towards a missed one. */
 export function coloured(model: Model, mistake: Mistake): Mistake {

@@ -6,13 +6,13 @@ import { keepLabels } from '../counts/arithmetic.js';
 import { type Counts, keepTerms } from '../counts/counts.js';
 import { MEASURES, SELECTION_OPTIONS } from '../counts/options.js';
 import { eligibleTerms, rankTerms } from '../counts/selection.js';
-import { countSource } from '../learn/count.js';
-import { checkLabels, checkRows, checkTerms, labelFilter } from '../learn/data-checks.js';
+import { countSource } from '../learn/bayes/count.js';
+import { checkLabels, checkRows, checkTerms, labelFilter } from '../learn/data/checks.js';
 import { LEARNING_OPTIONS } from '../learn/options.js';
 import { textSettingsOf, toRecipe } from '../learn/recipe.js';
 import { TEXT_OPTIONS } from '../text/options.js';
-import { termAt } from '../text/term-list.js';
 import { displayTerm } from '../text/terms.js';
+import { termAt } from '../text/vocabulary/term-list.js';
 
 export const RANKING_OPTIONS = {
   by: { kind: choice(MEASURES), argument: 'measure', default: 'mi', help: MEASURES.join(', ') },

@@ -1,5 +1,5 @@
 import { cleanLabels } from '../base/labels.js';
-import type { Parts } from './plans.js';
+import type { Parts } from './pipeline/record-schemas.js';
 
 const PREFIX = '__label__';
 const LABEL = /(?<!\S)__label__(\S*)\s*/g;

@@ -8,12 +8,12 @@ import { Decider } from '../model/decision.js';
 import { encodeModel } from '../model/file/model-file.js';
 import type { Counted, Estimate, Fitted, ModelData, TrainingSize, Trust } from '../model/model-data.js';
 import type { Prediction } from '../model/prediction.js';
-import type { LabelledRow } from './dataset.js';
+import { calibrate } from './calibration/calibration.js';
+import { trustOf } from './calibration/policy.js';
+import type { LabelledRow } from './data/dataset.js';
+import type { Task } from './data/task.js';
+import type { Learner } from './learner.js';
 import type { Recipe } from './recipe.js';
-import { calibrate } from './trust/calibration.js';
-import type { Learner } from './trust/learner.js';
-import type { Task } from './trust/task.js';
-import { trustOf } from './trust/trust.js';
 
 /** A training row, answered by a model that had not seen it. */
 export interface Outcome {

@@ -2,8 +2,8 @@ import { BagwiseError } from '../base/errors.js';
 import { type Parsed, parseOptions, pickOptions } from '../base/options.js';
 import { BAYES_OPTIONS, type CountMethod, type CountSettings, SELECTION_OPTIONS } from '../counts/options.js';
 import { createAnalyser } from '../text/analyser.js';
-import { languageName } from '../text/languages.js';
 import type { TextSettings } from '../text/options.js';
+import { languageName } from '../text/tokens/languages.js';
 import { type RecipeOptions, TRAIN_OPTIONS } from './options.js';
 import { PRESETS } from './presets.js';
 
@@ -78,7 +78,7 @@ export async function textSettingsOf(recipe: Recipe, defaults: TextDefaults = TE
   const analyser = await createAnalyser(settings);
   if (rules !== undefined) settings.rules = analyser.rules.map((rule) => rule.source).join('\n');
   if (stopWords !== undefined)
-    settings.stopWords = await (await import('../text/stop-words.js')).stopTokens(stopWords, settings);
+    settings.stopWords = await (await import('../text/tokens/stop-words.js')).stopTokens(stopWords, settings);
   return settings;
 }
 

@@ -6,18 +6,18 @@ import type { Counts } from '../counts/counts.js';
 import { Model } from '../model/model.js';
 import type { TrainingSize } from '../model/model-data.js';
 import { type Analyser, createAnalyser } from '../text/analyser.js';
-import { tokensIn } from '../text/vocabulary.js';
-import { bagAt, type Corpus, tokenise } from './corpus.js';
-import { countRows } from './corpus-counts.js';
-import { countLearner } from './count-learner.js';
-import { checkExtracted, checkTerms } from './data-checks.js';
-import type { Dataset } from './dataset.js';
+import { tokensIn } from '../text/vocabulary/vocabulary.js';
+import { countRows } from './bayes/corpus-counts.js';
+import { countLearner } from './bayes/count-learner.js';
+import { checkExtracted, checkTerms } from './data/checks.js';
+import { bagAt, type Corpus, tokenise } from './data/corpus.js';
+import type { Dataset } from './data/dataset.js';
+import { Task } from './data/task.js';
 import { type Assessment, finish } from './final-model.js';
-import { copyKey } from './folds.js';
-import { linearLearner } from './linear/linear-learner.js';
-import { featureScaleOf } from './linear/scale.js';
+import { copyKey } from './folds/assign.js';
 import { countSettingsOf, isCountRecipe, isOpenRecipe, type Recipe, selectsTerms, textSettingsOf } from './recipe.js';
-import { Task } from './trust/task.js';
+import { linearLearner } from './svm/learner.js';
+import { featureScaleOf } from './svm/scale.js';
 
 /** A model and, if it is final, what training measured of it. */
 export interface Trained {

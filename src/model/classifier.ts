@@ -2,7 +2,7 @@ import type { Document } from '../base/documents.js';
 import { isAgainstRest, naiveBayes } from '../counts/naive-bayes.js';
 import type { Analyser } from '../text/analyser.js';
 import { isEvidence } from '../text/evidence.js';
-import { type Bag, createVocabulary, type Vocabulary } from '../text/vocabulary.js';
+import { type Bag, createVocabulary, type Vocabulary } from '../text/vocabulary/vocabulary.js';
 import { weightsOf } from '../weights/linear.js';
 import type { Link } from '../weights/probabilities.js';
 import { scoreBag, withRows } from '../weights/scorer.js';

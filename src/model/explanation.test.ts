@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { sum } from '../base/arrays.js';
 import { train } from '../learn/train.js';
-import { findTerm } from '../text/term-list.js';
+import { findTerm } from '../text/vocabulary/term-list.js';
 import { explain, weightsOfTerm } from './explanation.js';
 import { piecesOf } from './marked-text.js';
 import { METHODS } from './model-data.js';

@@ -1,6 +1,6 @@
 import { sum } from '../base/arrays.js';
-import { lowerBound, termAt, termCount } from '../text/term-list.js';
 import { displayTerm, FIELD } from '../text/terms.js';
+import { lowerBound, termAt, termCount } from '../text/vocabulary/term-list.js';
 import { inverseFrequency, type Linear } from '../weights/linear.js';
 import type { Weights } from '../weights/weights.js';
 import { linkOf } from './classifier.js';

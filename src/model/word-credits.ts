@@ -1,5 +1,5 @@
 import type { Analyser } from '../text/analyser.js';
-import { type Span, tokenise } from '../text/tokenise.js';
+import { type Span, tokenise } from '../text/tokens/tokenise.js';
 
 /** The first of some spans, in order, that ends after `position`. */
 function firstEndingAfter(spans: readonly Span[], position: number): number {

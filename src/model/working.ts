@@ -2,8 +2,8 @@
 import type { Document } from '../base/documents.js';
 import { isAgainstRest } from '../counts/naive-bayes.js';
 import { logPriors } from '../counts/one-of.js';
-import { termAt } from '../text/term-list.js';
 import { displayTerm } from '../text/terms.js';
+import { termAt } from '../text/vocabulary/term-list.js';
 import { sigmoid, softplus } from '../weights/probabilities.js';
 import { valuesOf } from '../weights/scorer.js';
 import { weightsOfTerm } from './explanation.js';

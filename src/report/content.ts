@@ -1,9 +1,9 @@
 import { counted, grouped } from '../base/phrases.js';
-import type { CrossValidation } from '../evaluate/cross-validate.js';
-import type { CurvePoint } from '../evaluate/curve.js';
-import { type Findings, Marker } from '../evaluate/findings.js';
+import type { CrossValidation } from '../evaluate/cross-validation/cross-validate.js';
+import type { CurvePoint } from '../evaluate/curve/curve.js';
 import { coloured } from '../evaluate/mistake-colours.js';
-import type { Mistake } from '../evaluate/mistakes.js';
+import { type Findings, Marker } from '../evaluate/test/findings.js';
+import type { Mistake } from '../evaluate/test/mistakes.js';
 import type { Assessment } from '../learn/final-model.js';
 import type { Evaluation } from '../metrics/evaluation.js';
 import type { TallyData } from '../metrics/tally.js';

@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import { percent } from '../base/phrases.js';
 import { printable } from '../base/printable.js';
-import type { Mistake } from '../evaluate/mistakes.js';
+import type { Mistake } from '../evaluate/test/mistakes.js';
 import type { Piece } from '../model/marked-text.js';
 import type { Measured } from './content.js';
 import { excerptOf } from './excerpt.js';

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Controls, inform, warn } from '../base/controls.js';
 import type { Model } from '../model/model.js';
-import { loadModel } from '../node/model-files.js';
+import { loadModel } from '../node/store/model-files.js';
 
 const POLL_MS = 250;
 

@@ -1,9 +1,9 @@
 // From the rows that the SQL printed to a model or an evaluation.
 import type { Controls } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
-import { concludeExam } from '../evaluate/evaluate.js';
-import type { Findings } from '../evaluate/findings.js';
-import { modelFromCounts } from '../learn/open-model.js';
+import { concludeExam } from '../evaluate/test/evaluate.js';
+import type { Findings } from '../evaluate/test/findings.js';
+import { modelFromCounts } from '../learn/bayes/open-model.js';
 import type { Model } from '../model/model.js';
 import { TAGS, type TestTask, type TrainTask, tagged } from './protocol.js';
 import { type Addable, addPieces, COUNTS, EXAMS } from './sums.js';

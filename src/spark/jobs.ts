@@ -2,13 +2,13 @@
 import type { Controls } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
 import { parseOptions, pickOptions } from '../base/options.js';
-import type { Findings } from '../evaluate/findings.js';
-import { EVALUATE_OPTIONS } from '../evaluate/options.js';
-import type { Needs } from '../formats/entries.js';
+import type { Findings } from '../evaluate/test/findings.js';
+import { EVALUATE_OPTIONS } from '../evaluate/test/options.js';
+import type { Needs } from '../formats/pipeline/rows.js';
 import { isOpenRecipe, textSettingsOf, toRecipe } from '../learn/recipe.js';
 import type { Model } from '../model/model.js';
-import { columnChoicesOf } from '../node/files.js';
-import type { AnswerSettings } from '../node/predict-job.js';
+import { columnChoicesOf } from '../node/files/files.js';
+import type { AnswerSettings } from '../node/files/predict-job.js';
 import { usesFields } from '../text/options.js';
 import { type Application, describeApplication, runApplication } from './application.js';
 import { concludeTest, concludeTraining } from './conclusions.js';

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { BagwiseError } from '../base/errors.js';
-import { formatByEnding } from '../formats/endings.js';
-import { type Input, listInputs, STANDARD_INPUT } from '../node/inputs.js';
+import { formatByEnding } from '../formats/detect/endings.js';
+import { type Input, listInputs, STANDARD_INPUT } from '../node/files/inputs.js';
 import type { SparkFormat } from './options.js';
 
 export interface Location {

@@ -1,9 +1,9 @@
 // The executor's input: one line a row, whose last column is the row as JSON.
 import { BagwiseError } from '../base/errors.js';
-import type { Block } from '../formats/blocks.js';
-import type { JsonPlan } from '../formats/json-rows.js';
-import { cutRecords } from '../formats/records.js';
-import { decoderOf } from '../node/parse-block.js';
+import { cutRecords } from '../formats/bytes/records.js';
+import type { JsonPlan } from '../formats/json/rows.js';
+import type { Block } from '../formats/pipeline/blocks.js';
+import { decoderOf } from '../formats/pipeline/parse-block.js';
 import { NOT_UTF8, SEPARATOR } from './protocol.js';
 
 type Chunks = AsyncIterable<Uint8Array>;

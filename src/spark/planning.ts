@@ -1,9 +1,9 @@
 // The steps that run once, before the job proper: finding an input's columns, and the types of a Parquet output.
 import { BagwiseError, locate } from '../base/errors.js';
 import { quoted } from '../base/phrases.js';
-import { AnswerColumns, type AnswerShape } from '../formats/answer-columns.js';
-import { planJson } from '../formats/json-rows.js';
-import { SAMPLE_RECORDS } from '../formats/text-plans.js';
+import { AnswerColumns, type AnswerShape } from '../formats/answers/columns.js';
+import { SAMPLE_RECORDS } from '../formats/detect/line-formats.js';
+import { planJson } from '../formats/json/rows.js';
 import { quoteFieldNames, quoteName } from './column-types.js';
 import type { Run } from './partition.js';
 import type { Task } from './protocol.js';

@@ -2,10 +2,10 @@
 import { BagwiseError } from '../base/errors.js';
 import type { Parsed } from '../base/options.js';
 import type { ColumnChoices } from '../base/source.js';
-import type { EvaluateOptions } from '../evaluate/options.js';
-import type { Needs } from '../formats/entries.js';
+import type { EvaluateOptions } from '../evaluate/test/options.js';
+import type { Needs } from '../formats/pipeline/rows.js';
 import type { Recipe } from '../learn/recipe.js';
-import type { AnswerSettings } from '../node/predict-job.js';
+import type { AnswerSettings } from '../node/files/predict-job.js';
 import type { TextSettings } from '../text/options.js';
 import type { SPARK_READ_OPTIONS } from './options.js';
 

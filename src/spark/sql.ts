@@ -1,5 +1,5 @@
 // The SQL of a job. The only user text in it is locations, as literals; all else travels in the task's file.
-import { SAMPLE_RECORDS } from '../formats/text-plans.js';
+import { SAMPLE_RECORDS } from '../formats/detect/line-formats.js';
 import type { Location } from './locations.js';
 import { FILES, NOT_UTF8, SEPARATOR, type Step, TAGS } from './protocol.js';
 

@@ -2,14 +2,14 @@
 import crc32 from 'crc-32';
 import { sum } from '../base/arrays.js';
 import { type Counts, keepTerms } from '../counts/counts.js';
-import type { ExamSummary } from '../evaluate/examiner.js';
-import { addSummaries, type CountSummary } from '../learn/count.js';
+import type { ExamSummary } from '../evaluate/test/evaluator.js';
+import type { Remarks } from '../formats/pipeline/parse-block.js';
+import { RemarkTally } from '../formats/pipeline/parse-warnings.js';
+import { addSummaries, type CountSummary } from '../learn/bayes/count.js';
 import { Tally } from '../metrics/tally.js';
 import { pack, unpack } from '../model/file/container.js';
 import { decodeCounts, encodeCounts } from '../model/file/counts-sections.js';
-import type { Remarks } from '../node/parse-block.js';
-import { RemarkTally } from '../node/remarks.js';
-import { termCount } from '../text/term-list.js';
+import { termCount } from '../text/vocabulary/term-list.js';
 
 export interface Addable<Summary, Shard> {
   add(parts: readonly Summary[]): Summary;

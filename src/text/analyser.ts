@@ -1,7 +1,7 @@
-import { lowerCase, normalise } from './normalise.js';
 import type { TextSettings } from './options.js';
 import type { Rule } from './rules.js';
-import { type Span, tokenise } from './tokenise.js';
+import { lowerCase, normalise } from './tokens/normalise.js';
+import { type Span, tokenise } from './tokens/tokenise.js';
 
 /** Text settings made ready to run: their patterns compiled and their stemmer loaded. */
 export interface Analyser {
@@ -21,9 +21,9 @@ export async function createAnalyser(settings: TextSettings): Promise<Analyser> 
   const split =
     tokenPattern === undefined
       ? (text: string): Iterable<Span> => tokenise(text, symbols)
-      : (await import('./patterns.js')).patternTokeniser(tokenPattern);
+      : (await import('./tokens/patterns.js')).patternTokeniser(tokenPattern);
   const stem =
-    settings.stem === undefined ? undefined : await (await import('./stemmers.js')).loadStemmer(settings.stem);
+    settings.stem === undefined ? undefined : await (await import('./tokens/stemmers.js')).loadStemmer(settings.stem);
   const stopWords = new Set(settings.stopWords);
   return {
     settings,

@@ -1,7 +1,7 @@
 import { BagwiseError, type Place } from '../base/errors.js';
 import { quoted } from '../base/phrases.js';
-import { lowerCase, normalise } from './normalise.js';
-import { compilePattern } from './patterns.js';
+import { lowerCase, normalise } from './tokens/normalise.js';
+import { compilePattern } from './tokens/patterns.js';
 
 export interface Rule {
   readonly name: string;

@@ -1,8 +1,8 @@
 import { type Document, fieldOf } from '../base/documents.js';
 import type { Analyser } from './analyser.js';
-import { normalise } from './normalise.js';
 import type { Range } from './options.js';
-import { chunksOf, type Span } from './tokenise.js';
+import { normalise } from './tokens/normalise.js';
+import { chunksOf, type Span } from './tokens/tokenise.js';
 
 /** A term's first character tells its kind. Words and their n-grams have no prefix, and no token holds one. */
 export const CHARACTERS = '\x01';

@@ -1,5 +1,5 @@
-import { lowerBound, type TermList } from '../text/term-list.js';
 import { FIELD } from '../text/terms.js';
+import { lowerBound, type TermList } from '../text/vocabulary/term-list.js';
 import type { BlockLengths, TfIdf, Weights } from './weights.js';
 
 /** What decides the tf-idf values of a sorted list of terms. */

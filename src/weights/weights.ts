@@ -1,4 +1,4 @@
-import type { TermList } from '../text/term-list.js';
+import type { TermList } from '../text/vocabulary/term-list.js';
 
 /** A matrix by terms: term t's entries run from `starts[t]` to `starts[t + 1]`, in the order of their labels. */
 export interface SparseWeights {

@@ -1,7 +1,7 @@
 import { pickOptions } from '../../base/options.js';
 import { SERVER_OPTIONS } from '../../server/options.js';
 import type { Command } from '../command.js';
-import { print, terminalControls } from '../terminal.js';
+import { print, terminalControls } from '../print/terminal.js';
 
 export const command: Command = {
   arguments: '<model>',

@@ -1,5 +1,5 @@
 import { type Counts, type Tallies, totalsOf } from '../../counts/counts.js';
-import { termCount } from '../../text/term-list.js';
+import { termCount } from '../../text/vocabulary/term-list.js';
 import { decodeNumbers, encodeNumbers } from './numbers.js';
 import { decodeShape, decodeTerms, encodeShape, encodeTerms, type Sections } from './sections.js';
 

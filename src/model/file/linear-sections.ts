@@ -1,4 +1,4 @@
-import { termCount } from '../../text/term-list.js';
+import { termCount } from '../../text/vocabulary/term-list.js';
 import type { Linear } from '../../weights/linear.js';
 import type { LinearHeader } from './header.js';
 import { decodeNumbers, encodeNumbers } from './numbers.js';

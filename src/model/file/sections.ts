@@ -1,7 +1,7 @@
 // The sections that both kinds of model have: sorted terms, and the shape of a sparse matrix by terms.
 import { sum } from '../../base/arrays.js';
 import { LIMITS } from '../../base/limits.js';
-import { compareTerms, type TermList, termCount } from '../../text/term-list.js';
+import { compareTerms, type TermList, termCount } from '../../text/vocabulary/term-list.js';
 import type { SparseWeights } from '../../weights/weights.js';
 import { check } from './container.js';
 import { decodeNumbers, encodeNumbers } from './numbers.js';

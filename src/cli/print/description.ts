@@ -1,0 +1,54 @@
+import { flagOf } from '../../base/options.js';
+import { counted, grouped, percent, sized } from '../../base/phrases.js';
+import { formatInterval } from '../../metrics/wording.js';
+import type { ModelDescription } from '../../model/description.js';
+import type { StrongestTerms } from '../../model/strongest-terms.js';
+import { paragraphs } from './evaluation.js';
+import { table } from './table.js';
+
+function settingRows(settings: ModelDescription['settings']): string[][] {
+  const spelt = (name: string, value: unknown): string => {
+    if (name === 'stopWords') return counted((value as string[]).length, 'word');
+    if (name === 'rules') return counted(String(value).split('\n').length, 'rule');
+    return value === true ? 'on' : String(value);
+  };
+  return Object.entries(settings)
+    .filter(([, value]) => value !== false)
+    .map(([name, value]) => [flagOf(name), spelt(name, value)]);
+}
+
+function estimateRows({ estimate, multiLabel, minConfidence }: ModelDescription): string[][] {
+  if (estimate === undefined) return [['estimate', 'none: `bagwise test` and `bagwise cv` measure an open model']];
+  const { documents, accuracy, majorityBaseline, micro, macro, answered } = estimate;
+  const scope = `95% interval ${formatInterval(estimate)}, on ${counted(documents, 'held-out document')}`;
+  const threshold = `${percent(answered.coverage)} of texts, from a confidence of ${minConfidence.toFixed(3)}`;
+  return [
+    [multiLabel ? 'exact match' : 'accuracy', `${percent(accuracy)} (${scope})`],
+    ['majority baseline', percent(majorityBaseline)],
+    ...(multiLabel ? [['micro F1', percent(micro.f)]] : []),
+    ['macro F1', percent(macro.f)],
+    ...(minConfidence > 0 ? [['answers', `${threshold}; ${percent(answered.accuracy)} of these are right`]] : []),
+  ];
+}
+
+/** What a model is, how good, and what it looks for. */
+export function formatDescription(
+  description: ModelDescription,
+  bytes: number,
+  strongest: readonly StrongestTerms[],
+): string {
+  const { method, open, labels, multiLabel, documents, terms, settings } = description;
+  const facts = [
+    ['method', `${method} (${open ? 'open' : 'final'})`],
+    ['labels', `${grouped(labels.length)} (${multiLabel ? 'any number' : 'one'} a document)`],
+    ['size', `${sized(bytes)}: ${counted(terms, 'term')} from ${counted(documents, 'document')}`],
+    ...estimateRows(description),
+    [],
+    ...settingRows(settings),
+  ];
+  const lists = strongest.map(({ label, terms }) => [label, terms.map(({ term }) => term).join(' · ')]);
+  return paragraphs(
+    table(facts, { header: false, align: 'll' }),
+    table([['label', 'strongest terms'], ...lists], { align: 'll' }),
+  );
+}

@@ -1,0 +1,103 @@
+import { styleText } from 'node:util';
+import { sum } from '../../base/arrays.js';
+import type { Document } from '../../base/documents.js';
+import { counted, grouped, percent } from '../../base/phrases.js';
+import { printable } from '../../base/printable.js';
+import { bestFirst } from '../../model/decision.js';
+import { type Explanation, explain } from '../../model/explanation.js';
+import { type MarkedText, piecesOf } from '../../model/marked-text.js';
+import type { Model } from '../../model/model.js';
+import type { Prediction } from '../../model/prediction.js';
+import { type Working, workingOf } from '../../model/working.js';
+import { paragraphs } from './evaluation.js';
+import { bar, table } from './table.js';
+
+const MOST_LABELS_IN_WORKING = 5;
+const REASONS = { 'no-evidence': 'it knows nothing in this text', 'low-confidence': 'it is not sure enough' };
+
+/** The underline tells the sides apart without colour. Into a pipe, the text is plain. */
+function painted(text: string, strength: number): string {
+  if (strength === 0) return text;
+  const side = strength > 0 ? (['green'] as const) : (['red', 'underline'] as const);
+  const styles = Math.abs(strength) >= 0.5 ? [...side, 'bold' as const] : [...side];
+  // One at a time, because Node 20 applies a list of styles even to a pipe.
+  return styles.reduce((styled: string, style) => styleText(style, styled), text);
+}
+
+function paintedText(marked: MarkedText): string {
+  return piecesOf(marked)
+    .map(({ text, strength }) => painted(printable(text), strength))
+    .join('');
+}
+
+function verdict({ predictedLabels, confidence, abstained }: Prediction, { best, against }: Explanation): string {
+  const rival = against === null ? '' : ` rather than ${painted(printable(against), -1)}`;
+  const choice = `${painted(printable(best), 1)}${rival}`;
+  const answer = predictedLabels && `Labels: ${printable(predictedLabels.join(', ')) || 'none'}`;
+  const lines = answer
+    ? [`${answer} (confidence ${percent(confidence)})`, `Why ${choice}:`]
+    : [`${choice} (confidence ${percent(confidence)})`];
+  return [...(abstained ? [`The model gives no answer: ${REASONS[abstained]}.`] : []), ...lines].join('\n');
+}
+
+function signed(value: number): string {
+  return `${value < 0 ? '-' : '+'}${Math.abs(value).toFixed(3)}`;
+}
+
+function contributionTable({ best, against, bias, terms, margin }: Explanation, most: number): string {
+  const others = terms.slice(most).map(({ contribution }) => contribution);
+  const parts = [
+    ...terms.slice(0, most),
+    ...(others.length > 0 ? [{ term: `(${counted(others.length, 'other')})`, contribution: sum(others) }] : []),
+    { term: '(bias)', contribution: bias },
+  ];
+  const largest = parts.reduce((so, { contribution }) => Math.max(so, Math.abs(contribution)), Number.MIN_VALUE);
+  const rows = parts.map(({ term, contribution }) => [
+    term,
+    signed(contribution),
+    contribution === 0 ? '' : contribution > 0 ? best : (against ?? ''),
+    bar(Math.abs(contribution) / largest),
+  ]);
+  return table([['term', 'adds', 'for'], ...rows, ['margin', signed(margin)]], { align: 'lrll', widest: 40 });
+}
+
+function workingTable(
+  labels: readonly string[],
+  { priors, terms, logAbsent, logJoints }: Working,
+  most: number,
+): string {
+  const shown = bestFirst([...labels.keys()], logJoints).slice(0, MOST_LABELS_IN_WORKING);
+  const cells = (of: (label: number) => number): string[] => shown.map((label) => of(label).toPrecision(6));
+  const others = terms.slice(most);
+  const logOthers = (label: number): number =>
+    sum(others.map(({ times, likelihoods }) => times * Math.log(likelihoods[label])));
+  return table(
+    [
+      ['Naive Bayes', 'times', ...shown.map((label) => labels[label])],
+      ['prior', '', ...cells((label) => priors[label])],
+      ...terms
+        .slice(0, most)
+        .map(({ term, times, likelihoods }) => [
+          `P(${term} | label)`,
+          grouped(times),
+          ...cells((label) => likelihoods[label]),
+        ]),
+      ...(others.length > 0 ? [[`ln P of ${counted(others.length, 'other term')}`, '', ...cells(logOthers)]] : []),
+      ...(logAbsent ? [['ln P that the rest are absent', '', ...cells((label) => logAbsent[label])]] : []),
+      ['ln joint', '', ...cells((label) => logJoints[label])],
+    ],
+    { align: 'l', widest: 40 },
+  );
+}
+
+/** The answer, the text in colour, and the sums behind it. Terms after the first `most` are added up. */
+export function formatExplanation(model: Model, document: Document, most: number): string {
+  const { explanation, ...marked } = explain(model.classifier, document);
+  const working = workingOf(model, document);
+  return paragraphs(
+    paintedText(marked),
+    verdict(model.predict(document), explanation),
+    contributionTable(explanation, most),
+    working && workingTable(model.labels, working, most),
+  );
+}

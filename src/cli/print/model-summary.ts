@@ -1,0 +1,23 @@
+import { text } from '../../base/kinds.js';
+import type { Option } from '../../base/options.js';
+import { counted, sized } from '../../base/phrases.js';
+import { printable } from '../../base/printable.js';
+import type { Saved } from '../../node/store/model-updates.js';
+import type { Flags } from '../command.js';
+import { print, printJson } from './terminal.js';
+
+export const DEFAULT_MODEL_PATH = 'model.bagwise';
+
+export function outputOption(help: string): Option<string, string> {
+  return { kind: text, argument: 'model', short: 'o', help };
+}
+
+/** Says what was saved. `more` joins the JSON. */
+export function printSummary({ model, path, bytes }: Saved, flags: Flags, more: object = {}): void {
+  const { method, labels, multiLabel, termCount: terms, trainedOn } = model;
+  const { documents } = trainedOn;
+  const task = multiLabel ? 'any number a document' : 'one a document';
+  const content = `${counted(documents, 'document')}, ${counted(labels.length, 'label')} (${task}), ${counted(terms, 'term')}`;
+  if (flags.json) printJson({ method, documents, labels, multiLabel, terms, bytes, ...more });
+  else print(`Saved ${printable(path)} (${method}, ${sized(bytes)}): ${content}.`);
+}

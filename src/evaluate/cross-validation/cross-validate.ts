@@ -1,0 +1,86 @@
+import { CONTROLS, type Controls } from '../../base/controls.js';
+import { type Given, parseOptions, refuseUnknown } from '../../base/options.js';
+import { type Examples, toSource } from '../../base/source.js';
+import { readDataset } from '../../learn/data/dataset.js';
+import { Trainer } from '../../learn/trainer.js';
+import { type Comparison, compareAll } from '../../metrics/comparisons.js';
+import { type Evaluation, evaluationOf } from '../../metrics/evaluation.js';
+import type { Method } from '../../model/model-data.js';
+import { type Findings, findingsOf, type Marks, type Wishes } from '../test/findings.js';
+import { EXPERIMENT_OPTIONS, fitControls, pacer, playRound, recipesOf, roundOf } from './experiment.js';
+import { checkSplit, splitRows } from './splits.js';
+
+export const DEFAULT_FOLDS = 10;
+
+/** The options of `train`, with one or more methods, and how to split the rows. */
+export interface CrossValidateOptions extends Given<typeof EXPERIMENT_OPTIONS>, Controls {}
+
+type FoldEvaluation = Pick<Evaluation, 'documents' | 'accuracy' | 'micro' | 'macro' | 'answered'>;
+
+export interface CrossValidation {
+  /** For each method, the evaluation of all its answers together, and that of each fold. */
+  readonly results: readonly (Evaluation & { readonly method: Method; readonly folds: readonly FoldEvaluation[] })[];
+  /** Every pair of methods. */
+  readonly comparisons: readonly Comparison[];
+}
+
+function foldEvaluation({ tally }: Marks, beta: number): FoldEvaluation {
+  const { documents, accuracy, micro, macro, answered } = evaluationOf(tally, beta);
+  return { documents, accuracy, micro, macro, answered };
+}
+
+/** `crossValidate`, with each method's findings in the order of the results. */
+export async function crossExamine(
+  examples: Examples,
+  options: CrossValidateOptions,
+  wishes: Wishes = {},
+): Promise<CrossValidation & { readonly findings: readonly Findings[] }> {
+  refuseUnknown(options, EXPERIMENT_OPTIONS, CONTROLS);
+  const settings = parseOptions(EXPERIMENT_OPTIONS, options);
+  checkSplit(settings);
+  if (settings.holdout === undefined) settings.folds ??= DEFAULT_FOLDS;
+  const recipes = recipesOf(options);
+  const { onNote, onProgress, signal } = options;
+  const dataset = await readDataset(
+    toSource(examples),
+    recipes[0],
+    { onNote, onProgress, signal },
+    settings.groupColumn !== undefined,
+  );
+  const splits = splitRows(dataset, settings, settings.seed, options);
+  const trainer = new Trainer(dataset, fitControls(options));
+  const nextFit = pacer('cross-validating', recipes.length * splits.tested.length, options);
+
+  const runs = [];
+  for (const recipe of recipes) {
+    await trainer.counts(recipe);
+    const marks = [];
+    for (const fold of splits.tested) {
+      await nextFit();
+      marks.push(await playRound(trainer, recipe, roundOf(dataset, splits, fold), wishes));
+    }
+    runs.push({
+      method: recipe.method,
+      findings: findingsOf(marks, settings.beta),
+      folds: marks.map((ofFold) => foldEvaluation(ofFold, settings.beta)),
+      right: Uint8Array.from(marks.flatMap(({ right }) => [...right])),
+    });
+  }
+  return {
+    results: runs.map(({ method, findings, folds }) => ({ method, ...findings.evaluation, folds })),
+    comparisons: compareAll(runs),
+    findings: runs.map(({ findings }) => findings),
+  };
+}
+
+/**
+ * Measures a way of training: each fold of the examples is answered by a model that was trained on the others.
+ * Folds are stratified and seeded, and copies of a text stay together.
+ *
+ * @example
+ * const { results, comparisons } = await crossValidate(examples, { method: ['multinomial', 'svm'], folds: 5 });
+ */
+export async function crossValidate(examples: Examples, options: CrossValidateOptions = {}): Promise<CrossValidation> {
+  const { results, comparisons } = await crossExamine(examples, options);
+  return { results, comparisons };
+}

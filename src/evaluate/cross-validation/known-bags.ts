@@ -1,0 +1,38 @@
+import type { Corpus } from '../../learn/data/corpus.js';
+import { compareTerms, type TermList, termCount } from '../../text/vocabulary/term-list.js';
+import type { Bag } from '../../text/vocabulary/vocabulary.js';
+
+/** For each of `all`, its id among `some` of them, or -1. Both lists are sorted. */
+function idsAmong(all: TermList, some: TermList): Int32Array {
+  const ids = new Int32Array(termCount(all)).fill(-1);
+  for (let id = 0, next = 0; id < ids.length && next < termCount(some); id++) {
+    if (compareTerms(all, id, some, next) === 0) ids[id] = next++;
+  }
+  return ids;
+}
+
+/** A corpus's rows as a model with some of its `terms` would see them, without tokenising. The next call reuses the bag. */
+export function knownBags({ terms: all, starts, ids, counts }: Corpus, terms: TermList): (row: number) => Bag {
+  const known = idsAmong(all, terms);
+  const bag: Bag = {
+    size: 0,
+    ids: new Uint32Array(termCount(terms)),
+    counts: new Uint32Array(termCount(terms)),
+    unknown: 0,
+  };
+  return (row) => {
+    let size = 0;
+    let unknown = 0;
+    for (let at = starts[row], end = starts[row + 1]; at < end; at++) {
+      const id = known[ids[at]];
+      if (id < 0) unknown += counts[at];
+      else {
+        bag.ids[size] = id;
+        bag.counts[size++] = counts[at];
+      }
+    }
+    bag.size = size;
+    bag.unknown = unknown;
+    return bag;
+  };
+}

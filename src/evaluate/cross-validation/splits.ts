@@ -1,0 +1,133 @@
+import { indices } from '../../base/arrays.js';
+import { type Controls, inform, warn } from '../../base/controls.js';
+import { fieldOf, type Row } from '../../base/documents.js';
+import { BagwiseError } from '../../base/errors.js';
+import { integer, number, text, toggle } from '../../base/kinds.js';
+import type { Declarations, Parsed } from '../../base/options.js';
+import { counted, grouped, listed, quoted } from '../../base/phrases.js';
+import type { Dataset } from '../../learn/data/dataset.js';
+import { assignFolds, bundlesOf } from '../../learn/folds/assign.js';
+
+export const SPLIT_OPTIONS = {
+  folds: { kind: integer(2), argument: 'k', help: 'test on each of k parts in turn, after training on the others' },
+  holdout: {
+    kind: number('a share above 0 and below 1, such as 0.25', (share) => share > 0 && share < 1),
+    argument: 'share',
+    help: 'test once, on this share of the rows',
+  },
+  ordered: {
+    kind: toggle,
+    default: false,
+    help: "keep the rows' order: folds are contiguous, and a holdout is the end",
+  },
+  groupColumn: { kind: text, argument: 'name', help: 'rows with the same value in this column stay in one fold' },
+} as const satisfies Declarations;
+
+export type SplitSettings = Parsed<typeof SPLIT_OPTIONS>;
+
+/** The rows' folds. Each of `tested` is tested in turn, after training on all the other rows. */
+export interface Splits {
+  readonly foldOf: Uint32Array;
+  readonly tested: readonly number[];
+}
+
+export function checkSplit({ folds, holdout, ordered, groupColumn }: SplitSettings): void {
+  if (folds !== undefined && holdout !== undefined)
+    throw new BagwiseError('bad-option', 'give --folds or --holdout, not both.');
+  if (ordered && groupColumn !== undefined) {
+    throw new BagwiseError(
+      'bad-option',
+      "--ordered cuts the rows where they stand, so it cannot keep --group-column's groups together. Give one of the two.",
+    );
+  }
+}
+
+function groupFinder({ rows }: Dataset, column: string, controls: Controls): (row: Row) => string | undefined {
+  // Readers take a column named "id" out of the fields, and name those of a table without a header by position.
+  const groupOf = (row: Row): string | undefined =>
+    (fieldOf(row, column) ?? fieldOf(row, `column${column}`) ?? (/^id$/i.test(column) ? row.id : ''))?.trim() ||
+    undefined;
+  const ungrouped = rows.filter((row) => groupOf(row) === undefined).length;
+  if (ungrouped === rows.length) {
+    const names = [...new Set(rows.slice(0, 1000).flatMap(({ fields = {} }) => Object.keys(fields)))];
+    const choices = names.length > 0 ? `the columns are ${listed(names, 30)}` : 'there is no column';
+    throw new BagwiseError(
+      'bad-input',
+      `no row has a value in ${quoted(column)}, which --group-column names. Beside the text, label and id, ${choices}.`,
+    );
+  }
+  if (ungrouped > 0)
+    inform(controls, `${quoted(column)} is empty in ${counted(ungrouped, 'row')}. Each is a group of its own.`);
+  return groupOf;
+}
+
+function contiguousFolds({ rows }: Dataset, { folds = 2, holdout }: SplitSettings, controls: Controls): Uint32Array {
+  const trainingRows = rows.length - Math.round(rows.length * (holdout ?? 0));
+  const foldOf = indices(rows.length).map((row) =>
+    holdout === undefined ? Math.floor((row * folds) / rows.length) : Number(row >= trainingRows),
+  );
+  const split = bundlesOf(rows).filter((copies) => copies.some((row) => foldOf[row] !== foldOf[copies[0]]));
+  if (split.length > 0) {
+    warn(
+      controls,
+      `--ordered puts copies of ${counted(split.length, 'text')} in different folds, which flatters the figures.`,
+    );
+  }
+  return foldOf;
+}
+
+/** Says which labels the split cannot measure fairly. */
+function warnOfThinLabels(
+  { rows, labels, labelDocuments }: Dataset,
+  { foldOf, tested }: Splits,
+  { ordered }: SplitSettings,
+  controls: Controls,
+): void {
+  const foldsWith = new Map(labels.map((label) => [label, new Set<number>()]));
+  for (const [row, fold] of foldOf.entries()) for (const label of rows[row].labels) foldsWith.get(label)?.add(fold);
+  const unlearned = [...foldsWith]
+    .filter(([, [first, second]]) => second === undefined && tested.includes(first))
+    .map(([label]) => label);
+  const few = labels.filter((_, at) => labelDocuments[at] < tested.length);
+  if (few.length > 0) {
+    inform(
+      controls,
+      `some folds cannot test ${counted(few.length, 'label')} with fewer rows than the ${grouped(tested.length)} folds: ${listed(few)}.`,
+    );
+  }
+  if (unlearned.length > 0) {
+    const remedy = ordered
+      ? 'If the rows are sorted by label, leave out --ordered.'
+      : 'Add rows, or choose others with --labels.';
+    warn(
+      controls,
+      `all rows of ${listed(unlearned)} fall in one test part, so they are never learned and count as wrong. ${remedy}`,
+    );
+  }
+}
+
+/** Shares the rows out by `folds` or `holdout`, one of which is given. */
+export function splitRows(dataset: Dataset, settings: SplitSettings, seed: number, controls: Controls): Splits {
+  const { rows } = dataset;
+  const { folds = 2, holdout, ordered, groupColumn } = settings;
+  const groupOf = groupColumn === undefined ? undefined : groupFinder(dataset, groupColumn, controls);
+  const bundles = ordered ? undefined : bundlesOf(rows, groupOf);
+  const units = bundles?.length ?? rows.length;
+  const supply = counted(units, units === rows.length ? 'row' : groupOf ? 'group' : 'distinct text');
+  if (holdout === undefined && units < folds) {
+    const remedy = units < 2 ? 'Add more data.' : `Pass --folds ${units} or fewer.`;
+    throw new BagwiseError('too-little-data', `${grouped(folds)} folds are more than the data's ${supply}. ${remedy}`);
+  }
+  const shares = holdout === undefined ? Array<number>(folds).fill(1) : [1 - holdout, holdout];
+  const foldOf = bundles ? assignFolds(rows, { shares, seed, bundles }) : contiguousFolds(dataset, settings, controls);
+  if (holdout !== undefined && !(foldOf.includes(0) && foldOf.includes(1))) {
+    const [purpose, change] = foldOf.includes(0) ? ['test', 'larger'] : ['train', 'smaller'];
+    throw new BagwiseError(
+      'too-little-data',
+      `--holdout ${holdout} of ${supply} leaves nothing to ${purpose} on. Pass a ${change} share, or --folds.`,
+    );
+  }
+  const splits = { foldOf, tested: holdout === undefined ? [...shares.keys()] : [1] };
+  warnOfThinLabels(dataset, splits, settings, controls);
+  return splits;
+}

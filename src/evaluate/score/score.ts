@@ -1,0 +1,84 @@
+import { CONTROLS, type Controls, warn } from '../../base/controls.js';
+import { BagwiseError } from '../../base/errors.js';
+import { warnOfTwinLabels } from '../../base/odd-labels.js';
+import { parseOptions, refuseUnknown } from '../../base/options.js';
+import { counted, listed } from '../../base/phrases.js';
+import type { Evaluation } from '../../metrics/evaluation.js';
+import { labelsOf } from '../../metrics/tally.js';
+import { type Findings, findingsOf, Marker, type Wishes } from '../test/findings.js';
+import { EVALUATE_OPTIONS, type EvaluateOptions } from '../test/options.js';
+import type { Labelled, Predicted } from './answers.js';
+import { type Items, type Pair, pairUp } from './pairs.js';
+
+function warnOfForeignAnswers({ labels }: Evaluation, controls: Controls): void {
+  const truths = labels.filter(({ support }) => support > 0).map(({ label }) => label);
+  const answers = labels.filter(({ tp, fp }) => tp + fp > 0);
+  if (answers.length === 0 || answers.some(({ support }) => support > 0)) return;
+  const sides = `The truth has ${listed(truths, 4)}; the answers have ${listed(
+    answers.map(({ label }) => label),
+    4,
+  )}.`;
+  warn(controls, `no answer is a label of the truth. ${sides} Check that they are spelt alike.`);
+}
+
+/** `score`, for pairs from any source. */
+export async function scorePairs(
+  pairs: AsyncIterable<Pair>,
+  options: EvaluateOptions,
+  wishes: Wishes = {},
+): Promise<Findings> {
+  refuseUnknown(options, EVALUATE_OPTIONS, CONTROLS);
+  const { labels, beta } = parseOptions(EVALUATE_OPTIONS, options);
+  const chosen = labels && new Set(labels);
+  const keep = (all: readonly string[]): readonly string[] => (chosen ? all.filter((one) => chosen.has(one)) : all);
+  // `labels` drops rows of a one-label task but labels of a multi-label one, and only the last row tells which this is.
+  const [asSingles, asSets] = [new Marker(wishes), new Marker(wishes)];
+  let isMultiLabel = false;
+  let unlabelled = 0;
+  for await (const { truth, answer, ...document } of pairs) {
+    options.signal?.throwIfAborted();
+    if (truth === undefined) {
+      unlabelled++;
+      continue;
+    }
+    isMultiLabel ||= truth.length !== 1 || answer.predictedLabels !== undefined;
+    if (!isMultiLabel && keep(truth).length > 0) asSingles.mark(document, truth, answer);
+    const predictedLabels = keep(labelsOf(answer));
+    const [best = null] = keep(answer.best === null ? predictedLabels : [answer.best, ...predictedLabels]);
+    asSets.mark(document, keep(truth), {
+      ...answer,
+      best,
+      predictedLabels,
+      top: best === answer.best ? answer.top : undefined,
+    });
+  }
+  if (unlabelled > 0) warn(options, `skipped ${counted(unlabelled, 'row')} without a true label.`);
+  const findings = findingsOf([(isMultiLabel ? asSets : asSingles).marks()], beta);
+  if (!findings.evaluation.labels.some(({ support }) => support > 0)) {
+    throw new BagwiseError(
+      'too-little-data',
+      `no row has ${labels ? `a true label among ${listed(labels)}` : 'a true label'}, so there is nothing to score.`,
+    );
+  }
+  warnOfForeignAnswers(findings.evaluation, options);
+  warnOfTwinLabels(
+    findings.evaluation.labels.map(({ label }) => label),
+    options,
+  );
+  return findings;
+}
+
+/**
+ * Evaluates any system's answers, matched with the truth by their order. Each item is a label, a list of labels or
+ * an example; an answer may also be a model's prediction, or `null` for none.
+ *
+ * @example
+ * const { accuracy, macro } = await score(['spam', 'ham', 'ham'], ['spam', 'spam', 'ham']);
+ */
+export async function score(
+  gold: Items<Labelled>,
+  predicted: Items<Predicted>,
+  options: EvaluateOptions = {},
+): Promise<Evaluation> {
+  return (await scorePairs(pairUp(gold, predicted, options), options)).evaluation;
+}

@@ -1,0 +1,112 @@
+import type { Row } from '../../base/documents.js';
+import { locate } from '../../base/errors.js';
+import type { Job } from '../../base/jobs.js';
+import { type Answer, isRight } from '../../metrics/tally.js';
+import type { Classifier } from '../../model/classifier.js';
+import { load } from '../../model/load.js';
+import type { Model } from '../../model/model.js';
+import { type Bag, tokensIn } from '../../text/vocabulary/vocabulary.js';
+import { Marker, type Marks, type Wishes } from './findings.js';
+
+export interface Exam extends Wishes {
+  /** Score only these labels. */
+  readonly labels?: readonly string[];
+}
+
+/** What examining some rows gives, as plain data. */
+export interface ExamSummary extends Marks {
+  readonly unlabelled: number;
+  /** Rows that the exam's `labels` left out. */
+  readonly dropped: number;
+  /** The tokens under each of the model's labels, to compare with its training data. */
+  readonly labelTokens: readonly number[];
+}
+
+/** Puts labelled rows to a model, and marks its answers. */
+export class Examiner {
+  readonly #classifier: Classifier;
+  readonly #multiLabel: boolean;
+  readonly #chosen: ReadonlySet<string> | undefined;
+  readonly #hidesLabels: boolean;
+  readonly #marker: Marker;
+  readonly #labelTokens: Map<string, number>;
+  #unlabelled = 0;
+  #dropped = 0;
+
+  constructor(model: Model, exam: Exam) {
+    const chosen = exam.labels && new Set(exam.labels);
+    this.#classifier = model.classifier;
+    this.#multiLabel = model.multiLabel;
+    this.#chosen = chosen;
+    this.#hidesLabels = chosen !== undefined && model.labels.some((label) => !chosen.has(label));
+    this.#marker = new Marker(exam);
+    this.#labelTokens = new Map(model.labels.map((label) => [label, 0]));
+  }
+
+  /** Whether the model was right, or nothing for a row that is not scored. A `bag` saves tokenising the row. */
+  examine(row: Row, bag?: Bag): boolean | undefined {
+    const chosen = this.#chosen;
+    const truth = chosen === undefined ? row.labels : row.labels?.filter((label) => chosen.has(label));
+    if (truth === undefined) this.#unlabelled++;
+    else if (chosen !== undefined && truth.length === 0 && !this.#multiLabel) this.#dropped++;
+    else {
+      try {
+        return this.#mark(row, truth, bag ?? this.#classifier.bagOf(row));
+      } catch (error) {
+        throw locate(error, row);
+      }
+    }
+    return undefined;
+  }
+
+  #mark(row: Row, truth: readonly string[], bag: Bag): boolean {
+    const tokens = tokensIn(bag);
+    for (const label of truth) {
+      const earlier = this.#labelTokens.get(label);
+      if (earlier !== undefined) this.#labelTokens.set(label, earlier + tokens);
+    }
+    const answer = this.#answer(bag);
+    this.#marker.mark(row, truth, answer);
+    return isRight(truth, answer);
+  }
+
+  #answer(bag: Bag): Answer {
+    const classifier = this.#classifier;
+    if (!this.#multiLabel) return classifier.decide(bag, {});
+    if (!this.#hidesLabels) return classifier.decide(bag, { top: 1 });
+    const isChosen = (label: string): boolean => this.#chosen?.has(label) === true;
+    const prediction = classifier.decide(bag, { top: classifier.labels.length });
+    const top = prediction.top?.filter(({ label }) => isChosen(label));
+    return {
+      ...prediction,
+      top,
+      best: top?.[0]?.label ?? null,
+      predictedLabels: prediction.predictedLabels?.filter(isChosen),
+    };
+  }
+
+  summary(): ExamSummary {
+    const labelTokens = [...this.#labelTokens.values()];
+    return { ...this.#marker.marks(), unlabelled: this.#unlabelled, dropped: this.#dropped, labelTokens };
+  }
+}
+
+export interface ExamSetup extends Exam {
+  readonly model: Uint8Array;
+}
+
+/** Examines the rows that one thread gets. A thread that already holds the model passes it, and loads none. */
+export function examineJob(held?: Model): Job<ExamSetup, readonly Row[], void, ExamSummary> {
+  return {
+    name: 'examine',
+    async start(setup) {
+      const examiner = new Examiner(held ?? (await load(setup.model)), setup);
+      return {
+        step(rows) {
+          for (const row of rows) examiner.examine(row);
+        },
+        finish: () => examiner.summary(),
+      };
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { BagwiseError, type Place } from '../../base/errors.js';
+import { quoted } from '../../base/phrases.js';
+import { printableJson } from '../../base/printable.js';
+import type { Prediction } from '../../model/prediction.js';
+import { membersOf } from '../json/members.js';
+
+/** A prediction, or what stands in for one where the row could not be read. */
+export type Answer = Omit<Prediction, 'abstained'> & { abstained?: Prediction['abstained'] | 'bad-row' };
+
+export interface AnswerShape {
+  readonly multiLabel: boolean;
+  readonly top?: number;
+  readonly label?: string;
+  readonly prefix?: string;
+}
+
+/** The columns that `predict` adds to a row. */
+export class AnswerColumns {
+  /** As they are written, with the prefix. */
+  readonly names: readonly string[];
+  readonly #keys: readonly (keyof Answer)[];
+  readonly #jsonNames: readonly string[];
+  readonly #jsonByString = new Map<string, string>();
+  /** Spares nearly every row a search of its keys. */
+  readonly #mayClash: RegExp;
+
+  constructor({ multiLabel, top, label, prefix = '' }: AnswerShape) {
+    this.#keys = [
+      'predicted',
+      ...(multiLabel ? (['predictedLabels'] as const) : []),
+      'best',
+      'confidence',
+      'abstained',
+      ...(top === undefined ? [] : (['top'] as const)),
+      ...(label === undefined ? [] : (['probability'] as const)),
+    ];
+    this.names = this.#keys.map((key) => prefix + key);
+    this.#jsonNames = this.names.map(printableJson);
+    this.#mayClash = new RegExp(`(?:${this.#keys.join('|')})"\\s*:`);
+  }
+
+  /** Refuses an input whose own columns would be mistaken for the answer's. */
+  checkAgainst(own: Iterable<string>, place: Place): void {
+    const clash = [...own].find((name) => this.names.includes(name));
+    if (clash === undefined) return;
+    const problem = `the input has a column ${quoted(clash)}, and the answers would add another.`;
+    throw new BagwiseError('bad-input', `${problem} Pass --prefix, such as --prefix new_, to rename those.`, place);
+  }
+
+  /** The text of a JSON object with the answer's members after its own. */
+  appendTo(json: string, answer: Answer, place: Place): string {
+    if (this.#mayClash.test(json)) this.checkAgainst(membersOf(json).keys(), place);
+    let line = json.slice(0, -1).trimEnd();
+    let comma = line === '{' ? '' : ',';
+    for (let at = 0; at < this.#keys.length; at++) {
+      const value = answer[this.#keys[at]];
+      if (value === undefined) continue;
+      line += `${comma}${this.#jsonNames[at]}:${this.#jsonOf(value)}`;
+      comma = ',';
+    }
+    return `${line}}`;
+  }
+
+  /** The strings of an answer are few and recur on every row. */
+  #jsonOf(value: Answer[keyof Answer]): string {
+    if (typeof value !== 'string') return typeof value === 'number' ? String(value) : printableJson(value);
+    if (!this.#jsonByString.has(value)) this.#jsonByString.set(value, printableJson(value));
+    return this.#jsonByString.get(value) as string;
+  }
+
+  /** A list goes into its cell as JSON. */
+  cellsOf(answer: Answer): string[] {
+    return this.#keys.map((key) =>
+      Array.isArray(answer[key]) ? JSON.stringify(answer[key]) : String(answer[key] ?? ''),
+    );
+  }
+}

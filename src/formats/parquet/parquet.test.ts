@@ -1,0 +1,72 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { corpus, describeWithCorpora } from '../../../test/support/needs.js';
+import { parquet } from '../../../test/support/parquet.js';
+import { collect, damaged, unlessRefused, utf8 } from '../../../test/support/streams.js';
+import { readParquet } from './parquet.js';
+
+function read(bytes) {
+  const slice = async (start, end) => new Uint8Array(bytes.subarray(start, end)).buffer;
+  return collect(readParquet({ byteLength: bytes.length, slice }, 'a.parquet'));
+}
+
+it('writes each row as JSON, with all the digits of 64-bit integers', async () => {
+  const bytes = parquet([
+    { id: 9007199254740993n, ['__proto__']: 'a\n"b"', labels: ['x', 'y'], at: new Date(0) },
+    { id: -1n, ['__proto__']: null, labels: [], at: null },
+  ]);
+  expect(await read(bytes)).toEqual([
+    '{"id":9007199254740993,"__proto__":"a\\n\\"b\\"","labels":["x","y"],"at":"1970-01-01T00:00:00.000Z"}',
+    '{"id":-1,"__proto__":null,"labels":[],"at":null}',
+  ]);
+});
+
+it('keeps the digits of a whole decimal', async () => {
+  const decimal = { type: 'FIXED_LEN_BYTE_ARRAY', type_length: 16, converted_type: 'DECIMAL', precision: 38, scale: 0 };
+  const schema = [
+    { name: 'root', num_children: 1 },
+    { name: 'id', repetition_type: 'OPTIONAL', ...decimal },
+  ];
+  const bytes = parquet([{ id: -12345678901234567890123n }, { id: null }], { schema });
+  expect(await read(bytes)).toEqual(['{"id":-12345678901234567890123}', '{"id":null}']);
+});
+
+it('reads back any rows, in row groups of any size', async () => {
+  const rows = fc.array(fc.record({ text: fc.string({ unit: 'grapheme' }), label: fc.nat(3) }), { minLength: 1 });
+  await fc.assert(
+    fc.asyncProperty(rows, fc.integer({ min: 1, max: 8 }), async (written, rowGroupSize) => {
+      expect((await read(parquet(written, { rowGroupSize }))).map((json) => JSON.parse(json))).toEqual(written);
+    }),
+  );
+});
+
+it('refuses another kind of file', async () => {
+  await expect(read(utf8('text,label\nhello,a\n'))).rejects.toThrow(/^a.parquet: this is not a Parquet file/);
+});
+
+it('refuses a run of dictionary indices that would fill the memory', async () => {
+  const rows = Array.from({ length: 80 }, (_, at) => ({ label: at % 2 ? 'a' : 'b' }));
+  const bytes = Buffer.from(parquet(rows, { codec: 'UNCOMPRESSED' }));
+  // The indices 0, 1, 0, 1… are packed into bytes of 0xaa, after the one byte that heads their run.
+  bytes.set([0xfe, 0xff, 0xff, 0xff, 0x07], bytes.indexOf(Buffer.alloc(8, 0xaa)) - 1);
+  await expect(read(bytes)).rejects.toThrow(/a page has more values than it declares/);
+});
+
+it.each(['SNAPPY', 'UNCOMPRESSED'])('refuses a damaged %s file or finds every row', async (codec) => {
+  const rows = Array.from({ length: 20 }, (_, at) => ({ text: `text ${at}`, label: at % 3 ? 'a' : null, n: at }));
+  await fc.assert(
+    fc.asyncProperty(damaged(parquet(rows, { rowGroupSize: 10, codec })), async (bytes) => {
+      expect([undefined, 20]).toContain((await unlessRefused(read(bytes)))?.length);
+    }),
+    { numRuns: 500 },
+  );
+});
+
+describeWithCorpora('the Danish tweets', () => {
+  it('are 2,411 rows', async () => {
+    const rows = await read(readFileSync(corpus('raw/angry-tweets/train-00000-of-00001.parquet')));
+    expect(rows).toHaveLength(2411);
+    expect(new Set(rows.map((json) => JSON.parse(json).label)).size).toBe(3);
+  });
+});

@@ -1,0 +1,54 @@
+import type { Example, Row } from '../../base/documents.js';
+import { cleanLabels } from '../../base/labels.js';
+
+/** What a job wants of each row. Readers do no work for the rest. */
+export interface Needs {
+  /** `optional` takes a table's label column if it has one. */
+  readonly labels: 'required' | 'optional' | 'unused';
+  readonly fields: boolean;
+  /** Blank lines and skipped bad rows come too, because the job answers each row of the input. */
+  readonly everyRow?: boolean;
+  /** The job repeats a row's own columns. */
+  readonly own?: boolean;
+  /** The job reads only a row's own columns, so no text column is looked for. These names, too, show a header. */
+  readonly rawNames?: readonly string[];
+}
+
+/** A row's columns as the input had them: the source text of a JSON object, or cells. */
+export type OwnColumns = string | { readonly names: readonly string[]; readonly cells: readonly string[] };
+
+/** A row as the readers make it. */
+export interface Entry extends Row {
+  readonly own?: OwnColumns;
+  /** The row was malformed, and stands here only to keep its place in the output. */
+  readonly isBad?: boolean;
+}
+
+/** What the rows of one input have in common, for whoever writes them out again. */
+export interface Layout {
+  /** The columns, each under a name of its own. */
+  readonly names: readonly string[];
+  /** The header as it was written, where names may be missing or repeated. */
+  readonly header?: readonly string[];
+  readonly delimiter?: string;
+  /** The input came from a spreadsheet program, which needs a byte-order mark to recognise UTF-8. */
+  readonly wantsBom?: boolean;
+  /** Labels come as lists, even where a row has only one. */
+  readonly listsLabels?: boolean;
+}
+
+/** The labels in a cell or a JSON value. Under a separator, an empty cell is a negative for every label. */
+export function labelsIn(value: unknown, separator: string | undefined): string[] | undefined {
+  return cleanLabels(separator !== undefined && typeof value === 'string' ? value.split(separator) : value);
+}
+
+/** The text of several columns as one. */
+export function joinTexts(parts: readonly string[]): string {
+  return parts.filter((part) => part !== '').join('\n');
+}
+
+export function toExample({ id, text, labels, fields }: Row, { listsLabels }: Layout): Example {
+  const isList = labels !== undefined && (listsLabels || labels.length !== 1);
+  const hasFields = fields !== undefined && Object.keys(fields).length > 0;
+  return { id, text, ...(isList ? { labels } : labels && { label: labels[0] }), ...(hasFields && { fields }) };
+}

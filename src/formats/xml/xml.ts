@@ -1,0 +1,127 @@
+import type { Row } from '../../base/documents.js';
+import { BagwiseError, locate } from '../../base/errors.js';
+import { listed } from '../../base/phrases.js';
+import type { ColumnChoices } from '../../base/source.js';
+import { NAMES, plainName, TITLES } from '../detect/column-names.js';
+import type { ColumnRequest } from '../detect/columns.js';
+import { EXTRA_ENTITY_ROUNDS } from '../document-limits.js';
+import { labelsIn } from '../pipeline/rows.js';
+import { decodeEntities } from './entities.js';
+import { type XmlElement, type XmlRecord, xmlRecords } from './records.js';
+
+type Choices = Pick<ColumnRequest, 'given' | 'remembered'>;
+
+const [ID_NAMES, LABEL_NAMES, TEXT_NAMES] = [NAMES.id, NAMES.label, NAMES.text].map((tiers) => tiers.flat());
+
+const isElement = (node: XmlElement | string): node is XmlElement => typeof node !== 'string';
+
+/** All the text inside an element, with tags as spaces. */
+function textOf({ content }: XmlElement): string {
+  return content.map((node) => (isElement(node) ? ` ${textOf(node)} ` : node)).join('');
+}
+
+/** A record's attributes and child elements. One that is repeated, or that wraps a list, has several values. */
+function columnsOf(record: XmlRecord): Map<string, string[]> {
+  const columns = new Map(Object.entries(record.attributes).map(([name, value]) => [name, [value]]));
+  for (const child of record.content.filter(isElement)) {
+    const values = columns.get(child.name) ?? [];
+    const isList = child.content.some(isElement) && !hasOwnText(child);
+    for (const item of isList ? child.content.filter(isElement) : [child]) values.push(textOf(item).trim());
+    columns.set(child.name, values);
+  }
+  return columns;
+}
+
+function hasOwnText({ content }: XmlElement): boolean {
+  return content.some((node) => !isElement(node) && node.trim() !== '');
+}
+
+/** Removes the first of the `wanted` columns that is there, in any letter case and namespace, and gives its values. */
+function take(columns: Map<string, string[]>, wanted: readonly string[]): string[] | undefined {
+  const names = new Map([...columns.keys()].map((name) => [plainName(name.replace(/^.*:/, '')), name]));
+  const name = names.get(wanted.find((candidate) => names.has(candidate)) ?? '');
+  if (name === undefined) return undefined;
+  const values = columns.get(name);
+  columns.delete(name);
+  return values;
+}
+
+/** The Amazon review files were escaped again by each program that they went through, and then wrapped. */
+function amazonText(record: XmlRecord): string {
+  let text = textOf(record);
+  for (let round = 0; round < EXTRA_ENTITY_ROUNDS; round++) text = decodeEntities(text);
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** The columns that the user named. The first record must have them. */
+function chosen(columns: Map<string, string[]>, wanted: readonly string[], isFirst: boolean): string[] | undefined {
+  const names = listed([...columns.keys()]);
+  const found = wanted.map((name) => take(columns, [plainName(name)]));
+  if (found.some((values) => values !== undefined)) return found.flatMap((values) => values ?? []);
+  if (!isFirst) return undefined;
+  throw new BagwiseError('bad-input', `there is no attribute or child ${listed(wanted)} here. Choose among ${names}.`);
+}
+
+/** The user's columns, else those that a model remembers, where the first record has them. */
+function choicesFor(first: XmlRecord, { given, remembered = {} }: Choices): ColumnChoices {
+  const ifPresent = <Names extends string | readonly string[]>(names: Names | undefined): Names | undefined =>
+    [names ?? []].flat().every((name) => take(columnsOf(first), [plainName(name)])) ? names : undefined;
+  return {
+    textColumn: given.textColumn ?? ifPresent(remembered.textColumn),
+    labelColumn: given.labelColumn ?? ifPresent(remembered.labelColumn),
+    idColumn: given.idColumn ?? ifPresent(remembered.idColumn),
+    labelSeparator: given.labelSeparator ?? remembered.labelSeparator,
+  };
+}
+
+function toRow(record: XmlRecord, file: string, number: number, choices: ColumnChoices): Row {
+  const { textColumn, labelColumn, idColumn, labelSeparator } = choices;
+  const columns = columnsOf(record);
+  const named = textColumn && (chosen(columns, textColumn, number === 1) ?? []);
+  const [id = String(number)] = (idColumn ? chosen(columns, [idColumn], number === 1) : take(columns, ID_NAMES)) ?? [];
+  const given = labelColumn ? chosen(columns, [labelColumn], number === 1) : take(columns, LABEL_NAMES);
+  const labels = labelsIn(given?.length === 1 ? given[0] : given, labelSeparator);
+  const place = { file, line: record.line };
+  if (record.root === 'RDF' && record.name === 'Text') return { id, text: amazonText(record), labels, ...place };
+
+  const title = named ? undefined : take(columns, TITLES);
+  let body: string[] | undefined;
+  if (named !== undefined) body = named;
+  else if (hasOwnText(record)) {
+    // Markup inside the text is part of it, but a label or title that stands beside the text is not.
+    const content = record.content.filter((node) => !isElement(node) || columns.has(node.name));
+    body = [textOf({ ...record, content }).trim()];
+  } else body = take(columns, TEXT_NAMES);
+  const isEmpty = columns.size === 0 || (number > 1 && !record.content.some(isElement));
+  if (title === undefined && body === undefined && !isEmpty) {
+    const problem = `<${record.name}> has no text: it holds ${listed([...columns.keys()])}.`;
+    throw new BagwiseError('bad-input', `${problem} Choose with --text-column.`);
+  }
+  const text = [title ?? [], body ?? []].flat().filter(Boolean).join('\n');
+  const fields = Object.fromEntries([...columns].map(([name, values]) => [name, values.join('\n')]));
+  return { id, text, labels, ...(columns.size > 0 && { fields }), ...place };
+}
+
+/** Flat XML: each child of the root is a record, whose text and label are attributes, children or its own text. */
+export async function* readXml(
+  text: AsyncIterable<string>,
+  file: string,
+  request: Choices = { given: {} },
+): AsyncIterable<Row[]> {
+  let first: string | undefined;
+  let choices: ColumnChoices | undefined;
+  let count = 0;
+  for await (const records of xmlRecords(text, file)) {
+    yield records.map((record) => {
+      first ??= record.name;
+      choices ??= choicesFor(record, request);
+      try {
+        if (record.name === first) return toRow(record, file, ++count, choices);
+        const problem = `<${record.name}> follows <${first}>, but the root's children must all be records of one kind.`;
+        throw new BagwiseError('bad-input', `${problem} Remove the others, or convert the file to CSV.`);
+      } catch (error) {
+        throw locate(error, { file, line: record.line });
+      }
+    });
+  }
+}

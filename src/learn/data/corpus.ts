@@ -1,0 +1,156 @@
+import { accumulate } from '../../base/arrays.js';
+import type { Controls } from '../../base/controls.js';
+import type { Row } from '../../base/documents.js';
+import { locate } from '../../base/errors.js';
+import { inlineExecutor, type Job } from '../../base/jobs.js';
+import { checkLimit } from '../../base/limits.js';
+import { createAnalyser } from '../../text/analyser.js';
+import type { TextSettings } from '../../text/options.js';
+import { pickTerms, type TermList } from '../../text/vocabulary/term-list.js';
+import { inverse, sortedIds, unite } from '../../text/vocabulary/term-order.js';
+import { type Bag, createVocabulary } from '../../text/vocabulary/vocabulary.js';
+import type { Dataset } from './dataset.js';
+
+/** The bags of consecutive rows, end to end: row r's entries run from `starts[r]` to `starts[r + 1]`. */
+export interface Bags {
+  readonly starts: Uint32Array;
+  readonly ids: Uint32Array;
+  readonly counts: Uint32Array;
+}
+
+/** A dataset as term ids. Folds, curves and learners share it, so text is tokenised once. */
+export interface Corpus extends Bags {
+  /** In code point order. */
+  readonly terms: TermList;
+}
+
+/** A view of one row, which shares the corpus's memory. */
+export function bagAt({ starts, ids, counts }: Bags, row: number): Bag {
+  const [from, to] = [starts[row], starts[row + 1]];
+  return { size: to - from, ids: ids.subarray(from, to), counts: counts.subarray(from, to), unknown: 0 };
+}
+
+export function entriesIn({ starts }: Bags, rows: Uint32Array): number {
+  return rows.reduce((total, row) => total + starts[row + 1] - starts[row], 0);
+}
+
+/** Room for a dataset's bags. Solvers on other threads read them where they are. */
+export function emptyBags({ rows, executor }: Dataset, entries: number): Bags {
+  const allocate = (length: number): Uint32Array =>
+    new Uint32Array(executor.threads > 1 ? new SharedArrayBuffer(4 * length) : new ArrayBuffer(4 * length));
+  return { starts: allocate(rows.length + 1), ids: allocate(entries), counts: allocate(entries) };
+}
+
+interface Batch {
+  /** The number of its first row. */
+  readonly first: number;
+  readonly rows: readonly Row[];
+}
+
+/** What one thread has tokenised, with ids of its own. */
+interface Part {
+  readonly terms: TermList;
+  readonly batches: readonly (Bags & Pick<Batch, 'first'>)[];
+}
+
+const BATCH_CHARACTERS = 2 ** 19;
+const CHARACTERS_WORTH_THREADS = 2 ** 22;
+const MOST_ENTRIES = {
+  most: 200_000_000,
+  what: 'pairs of a document and a term in memory',
+  remedy: 'Use shorter --ngrams or --chars, or a sample, or stream the data with `train --method multinomial`.',
+};
+
+function enlarged(array: Uint32Array, length: number): Uint32Array {
+  if (length <= array.length) return array;
+  const larger = new Uint32Array(2 * length);
+  larger.set(array);
+  return larger;
+}
+
+function renumber(ids: Uint32Array, newIds: Uint32Array): void {
+  for (let at = 0; at < ids.length; at++) ids[at] = newIds[ids[at]];
+}
+
+export const tokeniseJob: Job<TextSettings, Batch, { rows: number; entries: number }, Part> = {
+  name: 'tokenise',
+  async start(text) {
+    const vocabulary = createVocabulary(await createAnalyser(text));
+    const batches: Part['batches'][number][] = [];
+    let ids: Uint32Array = new Uint32Array();
+    let counts: Uint32Array = new Uint32Array();
+    function append(row: Row, start: number): number {
+      try {
+        const bag = vocabulary.bagOf(row);
+        ids = enlarged(ids, start + bag.size);
+        counts = enlarged(counts, start + bag.size);
+        ids.set(bag.ids.subarray(0, bag.size), start);
+        counts.set(bag.counts.subarray(0, bag.size), start);
+        return start + bag.size;
+      } catch (error) {
+        throw locate(error, row);
+      }
+    }
+    return {
+      step({ first, rows }) {
+        const starts = new Uint32Array(rows.length + 1);
+        for (const [at, row] of rows.entries()) starts[at + 1] = append(row, starts[at]);
+        const entries = starts[rows.length];
+        batches.push({ first, starts, ids: ids.slice(0, entries), counts: counts.slice(0, entries) });
+        return { rows: rows.length, entries };
+      },
+      finish() {
+        const order = sortedIds(vocabulary.terms());
+        const rank = inverse(order);
+        for (const batch of batches) renumber(batch.ids, rank);
+        return { terms: pickTerms(vocabulary.terms(), order), batches };
+      },
+    };
+  },
+};
+
+function* batchesOf(rows: readonly Row[]): Iterable<Batch> {
+  for (let first = 0, end = 0; first < rows.length; first = end) {
+    for (let characters = 0; end < rows.length && characters < BATCH_CHARACTERS; end++)
+      characters += rows[end].text.length + 1;
+    yield { first, rows: rows.slice(first, end) };
+  }
+}
+
+/** One part with the ids of all. It renumbers the parts in place. */
+function uniteParts(parts: readonly Part[]): Part {
+  const half = parts.length >> 1;
+  if (half === 0) return parts[0];
+  const sides = [uniteParts(parts.slice(0, half)), uniteParts(parts.slice(half))];
+  const { terms, ids } = unite(sides[0].terms, sides[1].terms);
+  for (const [side, { batches }] of sides.entries()) for (const batch of batches) renumber(batch.ids, ids[side]);
+  return { terms, batches: sides.flatMap((side) => side.batches) };
+}
+
+export async function tokenise(
+  dataset: Dataset,
+  text: TextSettings,
+  { onProgress, signal }: Controls,
+): Promise<Corpus> {
+  const { rows, executor } = dataset;
+  let done = 0;
+  let entries = 0;
+  function onOutput(batch: { rows: number; entries: number }): void {
+    done += batch.rows;
+    entries += batch.entries;
+    checkLimit(entries, MOST_ENTRIES);
+    onProgress?.({ stage: 'tokenising', done, total: rows.length });
+  }
+  const tokeniser = dataset.characters < CHARACTERS_WORTH_THREADS ? inlineExecutor : executor;
+  const { terms, batches } = uniteParts(await tokeniser.run(tokeniseJob, text, batchesOf(rows), { onOutput, signal }));
+
+  const corpus = { terms, ...emptyBags(dataset, entries) };
+  for (const { first, starts } of batches)
+    for (let at = 1; at < starts.length; at++) corpus.starts[first + at] = starts[at] - starts[at - 1];
+  accumulate(corpus.starts);
+  for (const { first, ids, counts } of batches) {
+    corpus.ids.set(ids, corpus.starts[first]);
+    corpus.counts.set(counts, corpus.starts[first]);
+  }
+  return corpus;
+}

@@ -1,0 +1,15 @@
+import type { Counted, Fitted } from '../model/model-data.js';
+import type { HeldOutPlan, HeldOutRow } from './folds/held-out.js';
+
+/** A method that has been fitted to a task and to its folds, and can now be cut to any size. */
+export interface Learner {
+  readonly plan: HeldOutPlan;
+  /** The powers of a document's length that calibration may divide its scores by. */
+  readonly lengthPowers: readonly number[];
+  /** How hard it prunes when no size is asked for. */
+  readonly usualPruning: number;
+  /** The model of all rows. A greater `pruning` gives a smaller one. */
+  learned(pruning: number): Counted | Fitted;
+  /** The held-out rows, scored by their folds' models, pruned alike. */
+  heldOut(pruning: number): HeldOutRow[];
+}

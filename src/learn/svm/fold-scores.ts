@@ -1,0 +1,60 @@
+import { argmax } from '../../base/arrays.js';
+import { isEvidence } from '../../text/evidence.js';
+import type { TextSettings } from '../../text/options.js';
+import type { Bag } from '../../text/vocabulary/vocabulary.js';
+import { type Linear, weightsOf } from '../../weights/linear.js';
+import { sigmoid } from '../../weights/probabilities.js';
+import { scoreBag, withRows } from '../../weights/scorer.js';
+import type { Corpus } from '../data/corpus.js';
+import { type Fold, type HeldOutRow, UNLEARNED } from '../folds/held-out.js';
+
+/** Copies into `known` the row's terms that some training row has. That cannot be predicted, so there is no branch. */
+function keepKnown({ starts, ids, counts }: Corpus, row: number, termDocuments: Uint32Array, known: Bag): void {
+  const { ids: knownIds, counts: knownCounts } = known;
+  let size = 0;
+  for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++) {
+    const id = ids[entry];
+    knownIds[size] = id;
+    knownCounts[size] = counts[entry];
+    size += Math.min(termDocuments[id], 1);
+  }
+  known.size = size;
+}
+
+/** Scores a fold's held-out rows with a model over the corpus's ids, just as the stored model would score their text. */
+export function scoreFold(
+  linear: Linear,
+  { heldOut, isLearned }: Fold,
+  corpus: Corpus,
+  text: TextSettings,
+): HeldOutRow[] {
+  const weights = withRows(weightsOf(linear));
+  const longest = heldOut.reduce((most, row) => Math.max(most, corpus.starts[row + 1] - corpus.starts[row]), 0);
+  const known: Bag = { size: 0, ids: new Uint32Array(longest), counts: new Uint32Array(longest), unknown: 0 };
+  const all = new Float64Array(heldOut.length * isLearned.length);
+  return Array.from(heldOut, (row, position) => {
+    keepKnown(corpus, row, linear.termDocuments, known);
+    const scores = all.subarray(position * isLearned.length, (position + 1) * isLearned.length);
+    scoreBag(weights, known, scores);
+    for (let label = 0; label < scores.length; label++) if (!isLearned[label]) scores[label] = UNLEARNED;
+    return { row, scores, length: known.size, hasEvidence: isEvidence(known, corpus.terms, text) };
+  });
+}
+
+/** Leads within about this many units of log odds of zero count as partly changed. */
+const BLUR = 0.25;
+
+/**
+ * The share of rows whose best label differs between two scorings. A sample holds only a few such rows, so they are
+ * counted smoothly: as the chance of a change if each row's lead were blurred a little.
+ */
+export function changedShare(before: readonly HeldOutRow[], after: readonly HeldOutRow[]): number {
+  let changed = 0;
+  for (const [at, { scores }] of before.entries()) {
+    const best = argmax(scores);
+    const leadIn = (all: Float64Array): number =>
+      all[best] - all.reduce((most, score, label) => (label === best ? most : Math.max(most, score)), UNLEARNED);
+    changed += Math.abs(sigmoid(leadIn(scores) / BLUR) - sigmoid(leadIn(after[at].scores) / BLUR));
+  }
+  return changed / before.length;
+}

@@ -1,0 +1,68 @@
+import type { Controls } from '../../base/controls.js';
+import { inlineExecutor } from '../../base/jobs.js';
+import { entriesIn } from '../data/corpus.js';
+import type { Task } from '../data/task.js';
+import type { Fold } from '../folds/held-out.js';
+import type { SplitFits } from './blend.js';
+import { type Features, frequenciesOf } from './frequencies.js';
+import { type LabelFit, labelsAtOnce, type SolveSetup, type SolveTask, type Split, solveJob } from './solve-job.js';
+
+const COST = 1;
+/** Which label is best settles long before the scores do. With many labels a document, each score faces a threshold. */
+const TOLERANCE = { oneLabel: 0.3, manyLabels: 0.1 };
+const ALPHA = 0.03;
+/** Over all labels of one split. It bounds memory and the model's file. */
+const MOST_WEIGHTS = 4_000_000;
+/** Below this many entries times tasks, solving takes less time than starting threads. */
+const WORK_WORTH_THREADS = 3e6;
+
+export interface Solved extends Split {
+  readonly fits: SplitFits;
+}
+
+/** Runs the learners on each fold, for every label that it has. */
+export async function solveFolds(
+  task: Task,
+  features: Features,
+  folds: readonly Fold[],
+  { onProgress, signal }: Controls,
+): Promise<Solved[]> {
+  const { corpus, recipe, dataset } = features;
+  const isBinary = !task.multiLabel && task.labels.length === 2;
+  const rowsByLabel = task.labels.map((): number[] => []);
+  for (const row of task.rows) for (const label of task.truthOf(row)) rowsByLabel[label].push(row);
+  const splits = folds.map(({ training, heldOut }) => ({
+    training,
+    heldOut,
+    frequencies: frequenciesOf(features, training),
+  }));
+  const setup: SolveSetup = {
+    corpus: { starts: corpus.starts, ids: corpus.ids, counts: corpus.counts },
+    splits,
+    rowsByLabel: rowsByLabel.map((rows) => Uint32Array.from(rows)),
+    isBinary,
+    blends: recipe.method === 'auto',
+    alpha: recipe.given.alpha === undefined ? ALPHA : recipe.alpha,
+    solver: { cost: COST, tolerance: TOLERANCE[task.multiLabel ? 'manyLabels' : 'oneLabel'], seed: recipe.seed },
+    mostWeights: Math.ceil(MOST_WEIGHTS / (isBinary ? 1 : task.labels.length)),
+  };
+
+  // Labels of like size take a like number of passes, so they share the solver's lanes well.
+  const bySize = [...task.labels.keys()].sort((a, b) => task.labelDocuments[b] - task.labelDocuments[a]);
+  const atOnce = labelsAtOnce(setup);
+  const tasks: SolveTask[] = [];
+  for (const [split, { isLearned }] of folds.entries()) {
+    const labels = isBinary ? [1] : bySize.filter((label) => isLearned[label]);
+    for (let at = 0; at < labels.length; at += atOnce) tasks.push({ split, labels: labels.slice(at, at + atOnce) });
+  }
+  const fits = folds.map(() => task.labels.map((): LabelFit | undefined => undefined));
+  let done = 0;
+  function onOutput(solved: LabelFit[]): void {
+    const { split, labels } = tasks[done++];
+    for (const [at, label] of labels.entries()) fits[split][label] = solved[at];
+    onProgress?.({ stage: 'training', done, total: tasks.length });
+  }
+  const executor = entriesIn(corpus, task.rows) * tasks.length < WORK_WORTH_THREADS ? inlineExecutor : dataset.executor;
+  await executor.run(solveJob, setup, tasks, { onOutput, signal });
+  return splits.map((split, at) => ({ ...split, fits: fits[at] }));
+}

@@ -1,0 +1,34 @@
+import { AnswerColumns } from '../../formats/answers/columns.js';
+import { answerWriter } from '../../formats/answers/writers.js';
+import type { Needs } from '../../formats/pipeline/rows.js';
+import type { Model } from '../../model/model.js';
+import type { Write } from '../store/output-file.js';
+import type { Files } from './files.js';
+import { type AnswerSettings, answerer, type PredictSetup, predictJob } from './predict-job.js';
+
+/** Writes an answer for each row of the files, in their order. */
+export async function predictFiles(
+  model: Model,
+  files: Files,
+  given: Omit<AnswerSettings, 'layout'>,
+  write: Write,
+): Promise<void> {
+  const own = given.form !== 'labels' && given.form !== 'terminal';
+  const needs: Needs = { labels: 'unused', fields: model.usesFields, everyRow: true, own };
+  const { first, blocks } = await files.begin(needs, model.columns);
+  const settings = { ...given, layout: first?.layout ?? { names: ['text'] } };
+  if (own) new AnswerColumns(settings).checkAgainst(settings.layout.names, { file: first?.file });
+  await write(answerWriter(settings).header);
+
+  // The main thread has the model already, so it is turned into bytes only if a worker starts.
+  const job = { ...predictJob, start: () => answerer(model, settings) };
+  let bytes: Uint8Array | undefined;
+  const setup: PredictSetup = {
+    settings,
+    get model() {
+      bytes ??= model.toBytes();
+      return bytes;
+    },
+  };
+  await files.run(job, setup, blocks, needs, { onOutput: write });
+}

@@ -1,0 +1,62 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Controls, inform } from '../../base/controls.js';
+import { BagwiseError } from '../../base/errors.js';
+import type { Model } from '../../model/model.js';
+import { systemError } from '../system-error.js';
+import { writeAtomically } from './atomic-write.js';
+import { isStream, statOrNothing } from './output-path.js';
+
+export interface Saved {
+  readonly model: Model;
+  readonly path: string;
+  readonly bytes: number;
+}
+
+/** A live holder renews its lock. One that was killed blocks others for this long. */
+const STALE_MS = 20_000;
+const RETRY_MS = 50;
+
+/** Changes whenever the file is replaced or rewritten. */
+function versionOf(path: string): string {
+  const stats = statOrNothing(path);
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
+}
+
+async function acquire(path: string, controls: Controls): Promise<() => Promise<void>> {
+  const { lock } = await import('proper-lockfile');
+  // A lost lock matters only if the model has changed too, and that is checked before the save.
+  const options = { stale: STALE_MS, update: 1000, realpath: false, onCompromised() {} };
+  for (let tries = 0; ; tries++) {
+    try {
+      return await lock(existsSync(path) ? realpathSync(path) : path, options);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw systemError(error, path);
+      if (tries === 1000 / RETRY_MS) inform(controls, `${path}: waiting for another update of this model to end.`);
+      await sleep(RETRY_MS);
+    }
+  }
+}
+
+/**
+ * Replaces a model's file with what `update` makes, while no other update runs, so that neither is lost. `train` takes
+ * no lock, and a long computation can let one go stale, so a file that has changed meanwhile is left as it is.
+ */
+export async function replaceUnderLock(path: string, controls: Controls, update: () => Promise<Model>): Promise<Saved> {
+  const release = isStream(path) ? undefined : await acquire(path, controls);
+  try {
+    const version = versionOf(path);
+    const model = await update();
+    const bytes = model.toBytes();
+    await writeAtomically(path, async (append) => {
+      await append(bytes);
+      if (release === undefined || versionOf(path) === version) return;
+      const problem = 'another command changed the model meanwhile, so this update was not saved. Run it again.';
+      throw new BagwiseError('system', problem, { file: path });
+    });
+    return { model, path, bytes: bytes.length };
+  } finally {
+    // Releasing a lock that was lost is an error, and no news.
+    await release?.().catch(() => {});
+  }
+}

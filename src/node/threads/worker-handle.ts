@@ -1,0 +1,80 @@
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import { BagwiseError, type ErrorCode, type Place } from '../../base/errors.js';
+import type { Job } from '../../base/jobs.js';
+
+/** One thread's runner, as the main thread sees it. Calls are answered in order. */
+export interface Lane<Input, Output, Summary> {
+  /** Steps that have not been answered yet. */
+  readonly backlog: number;
+  step(input: Input): Promise<Output>;
+  finish(): Promise<Summary>;
+  close(): Promise<unknown>;
+}
+
+export interface WorkerData {
+  readonly job: string;
+  readonly setup: unknown;
+}
+
+export type Request = { readonly input: unknown } | { readonly finish: true };
+
+/** Structured cloning drops an error's class and properties, so an expected failure travels as data. */
+export type Reply =
+  | { readonly value: unknown }
+  | { readonly failure: Place & { readonly code: ErrorCode; readonly problem: string } }
+  | { readonly crash: unknown };
+
+export function localLane<Setup, Input, Output, Summary>(
+  job: Job<Setup, Input, Output, Summary>,
+  setup: Setup,
+): Lane<Input, Output, Summary> {
+  const runner = Promise.resolve(setup).then((given) => job.start(given));
+  let previous: Promise<unknown> = runner;
+  return {
+    backlog: 0,
+    step(input) {
+      const output = previous.then(async () => (await runner).step(input));
+      previous = output;
+      return output;
+    },
+    finish: async () => (await runner).finish(),
+    close: async () => {},
+  };
+}
+
+/** `handOver` names the buffers of an input that move to the worker without a copy. */
+export function workerLane<Input, Output, Summary>(
+  workerData: WorkerData,
+  handOver: (input: Input) => ArrayBuffer[],
+): Lane<Input, Output, Summary> {
+  // The parent's flags, such as --input-type, can stop a worker from starting.
+  const require = createRequire(import.meta.url);
+  const worker = new Worker(require.resolve('#worker'), { workerData, execArgv: [] });
+  const waiting: { resolve(value: unknown): void; reject(error: unknown): void }[] = [];
+  let death: unknown;
+  worker.on('message', (reply: Reply) => {
+    const call = waiting.shift();
+    if ('value' in reply) call?.resolve(reply.value);
+    else if ('crash' in reply) call?.reject(reply.crash);
+    else call?.reject(new BagwiseError(reply.failure.code, reply.failure.problem, reply.failure));
+  });
+  worker.on('error', (error) => {
+    death = error;
+    for (const call of waiting.splice(0)) call.reject(error);
+  });
+  const ask = <Answer>(request: Request, transfer: ArrayBuffer[]): Promise<Answer> =>
+    new Promise((resolve, reject) => {
+      if (death !== undefined) return reject(death);
+      waiting.push({ resolve, reject });
+      worker.postMessage(request, transfer);
+    });
+  return {
+    get backlog() {
+      return waiting.length;
+    },
+    step: (input) => ask({ input }, handOver(input)),
+    finish: () => ask({ finish: true }, []),
+    close: () => worker.terminate(),
+  };
+}

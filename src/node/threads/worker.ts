@@ -1,0 +1,36 @@
+import { on } from 'node:events';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { BagwiseError } from '../../base/errors.js';
+import type { Job } from '../../base/jobs.js';
+import { overBlocks } from '../../formats/pipeline/over-blocks.js';
+import type { Reply, Request, WorkerData } from './worker-handle.js';
+
+/** Every job that may leave the main thread, by its name. A worker loads only its own. */
+const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> = {
+  count: async () => overBlocks((await import('../../learn/bayes/count.js')).countJob),
+  predict: async () => overBlocks((await import('../files/predict-job.js')).predictJob),
+  examine: async () => overBlocks((await import('../../evaluate/test/evaluator.js')).examineJob()),
+  collect: async () => overBlocks((await import('../../learn/data/dataset.js')).collectJob),
+  tokenise: async () => (await import('../../learn/data/corpus.js')).tokeniseJob,
+  solve: async () => (await import('../../learn/svm/solve-job.js')).solveJob,
+};
+
+async function replyTo(work: () => Promise<unknown>): Promise<Reply> {
+  try {
+    return { value: await work() };
+  } catch (error) {
+    if (!(error instanceof BagwiseError)) return { crash: error };
+    return { failure: { code: error.code, problem: error.problem, file: error.file, line: error.line } };
+  }
+}
+
+const port = parentPort as MessagePort;
+const { job, setup } = workerData as WorkerData;
+const runner = JOBS[job]().then((found) => found.start(setup as never));
+// A failure to start is reported as the reply to the first request.
+runner.catch(() => {});
+for await (const [request] of on(port, 'message') as AsyncIterable<[Request]>) {
+  const work = async (): Promise<unknown> =>
+    'input' in request ? (await runner).step(request.input as never) : (await runner).finish();
+  port.postMessage(await replyTo(work));
+}

@@ -1,0 +1,41 @@
+import type { Document } from '../../base/documents.js';
+import { checkLimit, LIMITS } from '../../base/limits.js';
+import type { Analyser } from '../analyser.js';
+import { visitTerms } from '../terms.js';
+import { type TermList, termAt, termCount, toTermList } from './term-list.js';
+import type { Bag, Vocabulary } from './vocabulary.js';
+
+/** The specification run as it stands, for runtimes that forbid WebAssembly. */
+export class PlainVocabulary implements Vocabulary {
+  readonly #analyser: Analyser;
+  readonly #ids = new Map<string, number>();
+  readonly #grows: boolean;
+
+  constructor(analyser: Analyser, terms?: TermList) {
+    this.#analyser = analyser;
+    this.#grows = terms === undefined;
+    for (let id = 0; terms !== undefined && id < termCount(terms); id++) this.#ids.set(termAt(terms, id), id);
+  }
+
+  bagOf(document: Document): Bag {
+    checkLimit(document.text.length, LIMITS.document);
+    const counts = new Map<number, number>();
+    let unknown = 0;
+    visitTerms(this.#analyser, document, (term) => {
+      if (this.#grows && !this.#ids.has(term)) this.#ids.set(term, this.#ids.size);
+      const id = this.#ids.get(term);
+      if (id === undefined) unknown++;
+      else counts.set(id, (counts.get(id) ?? 0) + 1);
+    });
+    return {
+      size: counts.size,
+      ids: Uint32Array.from(counts.keys()),
+      counts: Uint32Array.from(counts.values()),
+      unknown,
+    };
+  }
+
+  terms(): TermList {
+    return toTermList([...this.#ids.keys()]);
+  }
+}
