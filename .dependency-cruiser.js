@@ -19,7 +19,7 @@ export default {
     { name: 'folder-without-layer', from: {}, to: { path: '^src/[^/]+/', pathNot: inside(LAYERS.flat()) } },
     { name: 'portable-uses-node', from: { path: portable }, to: { dependencyTypes: ['core'] } },
     { name: 'portable-uses-node-folder', from: { path: portable }, to: { path: '^src/', pathNot: portable } },
-    { name: 'cycle', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
+    { name: 'cycle', from: {}, to: { circular: true } },
     { name: 'unresolved', from: {}, to: { couldNotResolve: true } },
   ].map((rule) => ({ ...rule, severity: 'error' })),
   options: {

@@ -1,6 +1,5 @@
 // Compiles the AssemblyScript kernels and embeds each in a TypeScript module, so that no runtime has to fetch a file.
-import { writeFileSync } from 'node:fs';
-import asc from 'assemblyscript/asc';
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
 
 const KERNELS = {
   'kernel/text.ts': 'src/text/vocabulary/kernel.generated.ts',
@@ -8,8 +7,15 @@ const KERNELS = {
 };
 const FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='];
 
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
 export async function buildKernels() {
+  const sources = readdirSync('kernel', { recursive: true }).map((name) => `kernel/${name}`);
+  const lastChange = Math.max(...[...sources, 'scripts/kernel.js', 'package-lock.json'].map(changedAt));
   for (const [source, target] of Object.entries(KERNELS)) {
+    // The compiler takes most of a build's time, even to load.
+    if (changedAt(target) > lastChange) continue;
+    const { default: asc } = await import('assemblyscript/asc');
     const writeFile = (_name, binary) => {
       const base64 = Buffer.from(binary).toString('base64');
       writeFileSync(target, `// Built from ${source}.\nexport const KERNEL_BASE64: string = '${base64}';\n`);

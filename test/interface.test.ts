@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import packageJson from '../package.json' with { type: 'json' };
-import { flagOf } from '../src/base/options.js';
+import { flagOf } from '../src/base/remedies.js';
 import { COMMANDS } from '../src/cli/program.js';
 import { publicTypes } from './support/public-types.js';
 

@@ -11,6 +11,6 @@ it.each([
   ['an object without a prototype', Object.create(null)],
 ])('every option refuses %s', (_, value) => {
   for (const name of Object.keys(OPTIONS)) {
-    expect(() => parseOptions(OPTIONS, { [name]: value }), name).toThrow(/^--[a-z-]+ must be /);
+    expect(() => parseOptions(OPTIONS, { [name]: value }), name).toThrow(/^`\w+` must be /);
   }
 });

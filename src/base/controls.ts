@@ -1,3 +1,5 @@
+import { asProperty, worded } from './remedies.js';
+
 /** How far a long call has come. `done` and `total` count in a unit of the stage's own. */
 export interface Progress {
   readonly stage: string;
@@ -10,6 +12,8 @@ export interface Progress {
 export interface Note {
   readonly level: 'info' | 'warning';
   readonly message: string;
+  /** @internal The message before its options are worded. */
+  readonly template: string;
 }
 
 /** What every long call takes, beside its own options. */
@@ -23,10 +27,14 @@ export interface Controls {
 /** The keys of `Controls`, for `refuseUnknown`. */
 export const CONTROLS: Record<keyof Controls, true> = { onProgress: true, onNote: true, signal: true };
 
-export function warn({ onNote }: Controls, message: string): void {
-  onNote?.({ level: 'warning', message });
+function noteOf(level: Note['level'], template: string): Note {
+  return { level, message: worded(template, asProperty), template };
 }
 
-export function inform({ onNote }: Controls, message: string): void {
-  onNote?.({ level: 'info', message });
+export function warn({ onNote }: Controls, template: string): void {
+  onNote?.(noteOf('warning', template));
+}
+
+export function inform({ onNote }: Controls, template: string): void {
+  onNote?.(noteOf('info', template));
 }

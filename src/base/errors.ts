@@ -1,3 +1,5 @@
+import { asProperty, type Remedy, remediesIn, worded } from './remedies.js';
+
 /** Why a call failed. Codes are stable; messages may improve. */
 export type ErrorCode =
   /** An option, flag or argument is wrong. */
@@ -44,11 +46,14 @@ export class BagwiseError extends Error {
   readonly code: ErrorCode;
   readonly file: string | undefined;
   readonly line: number | undefined;
-  /** @internal The message without its place. */
+  /** The options that the message names, each with the value that it advises, if any. */
+  readonly remedies: readonly Remedy[];
+  /** @internal The message's template, without its place. */
   readonly problem: string;
 
   constructor(code: ErrorCode, problem: string, { file, line }: Place = {}) {
-    super(placed(problem, { file, line }));
+    super(worded(placed(problem, { file, line }), asProperty));
+    this.remedies = remediesIn(problem);
     this.code = code;
     this.problem = problem;
     this.file = file;
@@ -60,6 +65,11 @@ export class BagwiseError extends Error {
 export function placed(message: string, { file, line }: Place): string {
   if (file === undefined) return line === undefined ? message : `example ${line}: ${message}`;
   return `${file}${line === undefined ? '' : `:${line}`}: ${message}`;
+}
+
+/** An error's whole message as a template, to word for the command or to put inside another message. */
+export function templateOf(error: unknown): string {
+  return error instanceof BagwiseError ? placed(error.problem, error) : (error as Error).message;
 }
 
 /** Gives a place to an error that was thrown by code that does not know one. Other errors pass through. */

@@ -1,5 +1,6 @@
 import { BagwiseError } from './errors.js';
 import { grouped } from './phrases.js';
+import { option } from './remedies.js';
 
 interface Limit {
   readonly most: number;
@@ -14,16 +15,20 @@ export const LIMITS = {
   terms: {
     most: 25_000_000,
     what: 'distinct terms',
-    remedy: 'Use shorter --ngrams or --chars, or a sample of the data.',
+    remedy: `Use shorter ${option('ngrams')} or ${option('chars')}, or a sample of the data.`,
   },
   termBytes: {
     most: 2 ** 29,
     what: 'bytes of distinct terms',
-    remedy: 'Use shorter --ngrams or a sample of the data.',
+    remedy: `Use shorter ${option('ngrams')} or a sample of the data.`,
   },
   cells: { most: 2 ** 26, what: 'distinct pairs of a term and a label', remedy: 'Use fewer labels or fewer terms.' },
-  labels: { most: 2 ** 16, what: 'labels', remedy: 'Check that --label-column names the labels, not an id.' },
-  label: { most: 1000, what: 'characters in one label', remedy: 'Check that --label-column names the labels.' },
+  labels: { most: 2 ** 16, what: 'labels', remedy: `Check that ${option('labelColumn')} names the labels, not an id.` },
+  label: {
+    most: 1000,
+    what: 'characters in one label',
+    remedy: `Check that ${option('labelColumn')} names the labels.`,
+  },
 } as const satisfies Record<string, Limit>;
 
 export function pastLimit({ most, what, remedy }: Limit): BagwiseError {

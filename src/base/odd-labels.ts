@@ -1,5 +1,6 @@
 import { type Controls, warn } from './controls.js';
 import { counted, grouped, listed } from './phrases.js';
+import { option } from './remedies.js';
 
 const FEWEST_TO_JUDGE = 10;
 
@@ -9,7 +10,10 @@ export function warnOfOddLabels(documentsByLabel: ReadonlyMap<string, number>, c
   const once = labels.filter((label) => documentsByLabel.get(label) === 1);
   if (labels.length >= FEWEST_TO_JUDGE && once.length > labels.length / 2) {
     const share = `${grouped(once.length)} of ${counted(labels.length, 'label')}`;
-    warn(controls, `${share} occur once, such as ${listed(once, 3)}. If those are not labels, pass --label-column.`);
+    warn(
+      controls,
+      `${share} occur once, such as ${listed(once, 3)}. If those are not labels, pass ${option('labelColumn')}.`,
+    );
   }
 
   for (const separator of [',', ';', '|']) {
@@ -19,7 +23,7 @@ export function warnOfOddLabels(documentsByLabel: ReadonlyMap<string, number>, c
     if (joined.length === 0) continue;
     warn(
       controls,
-      `some labels look like several joined: ${listed(joined, 3)}. To split them, pass --label-separator '${separator}'.`,
+      `some labels look like several joined: ${listed(joined, 3)}. To split them, pass ${option('labelSeparator', separator)}.`,
     );
   }
   warnOfTwinLabels(labels, controls);

@@ -1,4 +1,5 @@
 import { BagwiseError } from './errors.js';
+import { option } from './remedies.js';
 
 /**
  * The values that an option takes. `parse` accepts what a program passes (`Given`), what a flag spells, and its own
@@ -38,10 +39,6 @@ export type Parsed<D> = {
     : never;
 };
 
-export function flagOf(name: string): string {
-  return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-}
-
 /** No option takes an object, and turning one into text would run its code or fail. */
 const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null;
 
@@ -54,12 +51,12 @@ function shown(value: unknown): string {
 /** Checks the declared options among `given` and fills in their defaults. Other keys are left aside. */
 export function parseOptions<D extends Declarations>(declarations: D, given: object): Parsed<D> {
   const parsed: Record<string, unknown> = {};
-  for (const [name, option] of Object.entries(declarations)) {
+  for (const [name, { kind, default: fallback }] of Object.entries(declarations)) {
     const value: unknown = (given as Record<string, unknown>)[name];
     const holdsObject = [value].flat().some(isObject);
-    parsed[name] = value === undefined ? option.default : holdsObject ? undefined : option.kind.parse(value as string);
+    parsed[name] = value === undefined ? fallback : holdsObject ? undefined : kind.parse(value as string);
     if (value !== undefined && parsed[name] === undefined) {
-      throw new BagwiseError('bad-option', `${flagOf(name)} must be ${option.kind.expects}, not ${shown(value)}.`);
+      throw new BagwiseError('bad-option', `${option(name)} must be ${kind.expects}, not ${shown(value)}.`);
     }
   }
   return parsed as Parsed<D>;

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { BagwiseError } from '../base/errors.js';
+import { BagwiseError, templateOf } from '../base/errors.js';
 import { clearProgress, printError } from './print/terminal.js';
 import { run } from './program.js';
 
@@ -24,7 +24,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
   else if (error instanceof BagwiseError) {
-    printError(error.message, error.file !== undefined);
+    printError(templateOf(error), error.file !== undefined);
     // A pipe that is still open would keep the process waiting for input that it no longer wants.
     process.stdout.write('', () => process.exit(error.code === 'bad-option' ? BAD_USAGE : BAD_DATA));
   } else throw error;

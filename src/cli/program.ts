@@ -1,17 +1,18 @@
 import { Option as Flag, Command as Parser } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { warn } from '../base/controls.js';
-import { flagOf, type Option } from '../base/options.js';
+import type { Option } from '../base/options.js';
+import { flagOf } from '../base/remedies.js';
 import type { Command, CommandGroup } from './command.js';
 import { terminalControls } from './print/terminal.js';
 
-interface Entry {
+interface CommandEntry {
   readonly summary: string;
   load(): Promise<{ command: Command | CommandGroup }>;
 }
 
 /** Only the command that was asked for is loaded. */
-export const COMMANDS: Readonly<Record<string, Entry>> = {
+export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   predict: { summary: 'label files, standard input or one text', load: () => import('./commands/predict.js') },
   convert: { summary: 'print every record as it was read', load: () => import('./commands/convert.js') },
   train: { summary: 'learn a model from labelled text', load: () => import('./commands/train.js') },

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Controls } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
 import { type Declarations, type Kind, parseOptions } from '../base/options.js';
+import { asFlag, worded } from '../base/remedies.js';
 import { writeWhole } from '../node/store/model-files.js';
 import { checkOutputPath } from '../node/store/output-path.js';
 import type { ReportContent } from '../report/content.js';
@@ -24,7 +25,7 @@ export class Reporter {
   readonly controls: Controls = {
     ...terminalControls,
     onNote: (note) => {
-      if (note.level === 'warning') this.#warnings.push(note.message);
+      if (note.level === 'warning') this.#warnings.push(worded(note.template, asFlag));
       terminalControls.onNote?.(note);
     },
   };

@@ -1,5 +1,5 @@
 import { checkLimit, LIMITS } from '../base/limits.js';
-import type { Bag } from '../text/vocabulary/vocabulary.js';
+import type { Bag } from '../text/vocabulary/bag.js';
 
 /**
  * Most sums gather in tallies, which are small enough for the processor's cache: 32 bits for a term, with its occurrences

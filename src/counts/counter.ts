@@ -1,9 +1,9 @@
 import { accumulate } from '../base/arrays.js';
 import { byCodePoint } from '../base/labels.js';
 import { checkLimit, LIMITS } from '../base/limits.js';
+import type { Bag } from '../text/vocabulary/bag.js';
 import { pickTerms, type TermList } from '../text/vocabulary/term-list.js';
 import { inverse, sortedIds } from '../text/vocabulary/term-order.js';
-import type { Bag } from '../text/vocabulary/vocabulary.js';
 import { CellTable } from './cell-table.js';
 import { type Cells, type Counts, newCells, totalsOf } from './counts.js';
 

@@ -1,5 +1,5 @@
 import { cleanLabels } from '../base/labels.js';
-import type { Parts } from './pipeline/record-schemas.js';
+import type { RecordParts } from './pipeline/rows.js';
 
 const PREFIX = '__label__';
 const LABEL = /(?<!\S)__label__(\S*)\s*/g;
@@ -9,7 +9,7 @@ export function hasFastTextLabel(line: string): boolean {
 }
 
 /** As in fastText, any word of the line that starts with `__label__` is a label. The rest is the text. */
-export function parseFastText(line: string): Parts {
+export function parseFastText(line: string): RecordParts {
   const labels: string[] = [];
   let text = '';
   let from = 0;

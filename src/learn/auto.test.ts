@@ -53,19 +53,19 @@ describe.each(FINAL)('%o', (options) => {
     expect(estimate.accuracy).toBeLessThan(0.42);
   });
 
-  it('fits --max-size, and says what that cost', async () => {
+  it('fits `maxSize`, and says what that cost', async () => {
     const maxSize = Math.floor(0.7 * (await train(TRAINING, options)).toBytes().length);
     const { model, said } = await trainAndListen(TRAINING, { ...options, maxSize });
     expect(model.toBytes().length).toBeLessThanOrEqual(maxSize);
-    expect(said).toMatch(/--max-size took the model from .* and its estimated accuracy from/);
-    await expect(train(TRAINING, { ...options, maxSize: 100 })).rejects.toThrow('--max-size is too small');
+    expect(said).toMatch(/`maxSize` took the model from .* and its estimated accuracy from/);
+    await expect(train(TRAINING, { ...options, maxSize: 100 })).rejects.toThrow('`maxSize` is too small');
   });
 });
 
 describe('auto', () => {
   it('says what is in reach when a precision is not, and does not answer', async () => {
     const { model, said } = await trainAndListen(TRAINING.slice(0, 300), { precision: 0.999 });
-    expect(said).toMatch(/out of reach.*--precision 0\.\d+ is in reach/);
+    expect(said).toMatch(/out of reach.*`precision: 0\.\d+` is in reach/);
     expect(model.predict(FRESH[0].text)).toMatchObject({ predicted: null, abstained: 'low-confidence' });
   });
 

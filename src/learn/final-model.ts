@@ -1,12 +1,13 @@
 import { type Controls, inform, warn } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
 import { counted, listed, percent, sized } from '../base/phrases.js';
+import { option } from '../base/remedies.js';
 import { type Evaluation, evaluationOf } from '../metrics/evaluation.js';
 import { Tally, type TallyData } from '../metrics/tally.js';
 import { linkOf } from '../model/classifier.js';
 import { Decider } from '../model/decision.js';
 import { encodeModel } from '../model/file/model-file.js';
-import type { Counted, Estimate, Fitted, ModelData, TrainingSize, Trust } from '../model/model-data.js';
+import type { Counted, DecisionPolicy, Estimate, Fitted, ModelData, TrainingSize } from '../model/model-data.js';
 import type { Prediction } from '../model/prediction.js';
 import { calibrate } from './calibration/calibration.js';
 import { trustOf } from './calibration/policy.js';
@@ -58,7 +59,7 @@ function assess(
   learned: Counted | Fitted,
   pruning: number,
   controls: Controls,
-): Assessment & { trust: Trust } {
+): Assessment & { trust: DecisionPolicy } {
   const { task, recipe, learner } = finishing;
   const heldOut = learner.heldOut(pruning);
   const link = linkOf({ learned }, true);
@@ -87,7 +88,7 @@ function pruningToFit(sizeAt: (pruning: number) => number, usual: number, maxSiz
     if (fits > 1e9 * usual)
       throw new BagwiseError(
         'bad-option',
-        `--max-size is too small: the labels and settings alone take ${sized(size)}. Raise it.`,
+        `${option('maxSize')} is too small: the labels and settings alone take ${sized(size)}. Raise it.`,
       );
     [tooLarge, fits] = [fits, 4 * fits];
   }
@@ -136,7 +137,7 @@ export function finish(finishing: Finishing, controls: Controls): { data: ModelD
   const cost = `its estimated ${task.multiLabel ? 'micro F1' : 'accuracy'} from ${before} to ${after}`;
   inform(
     controls,
-    `--max-size took the model from ${sized(usualSize)} to ${sized(encodeModel(small.data).length)}, and ${cost}.`,
+    `${option('maxSize')} took the model from ${sized(usualSize)} to ${sized(encodeModel(small.data).length)}, and ${cost}.`,
   );
   return small;
 }

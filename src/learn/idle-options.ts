@@ -1,21 +1,21 @@
 import { type Controls, warn } from '../base/controls.js';
-import { flagOf } from '../base/options.js';
+import { option } from '../base/remedies.js';
 import type { RecipeOptions } from './options.js';
 import type { Recipe } from './recipe.js';
 
 /** Whoever tunes an option that does nothing would take the unchanged result for a finding. */
 export function warnOfIdleOptions({ method, ngrams, fields, tokenPattern, given }: Recipe, controls: Controls): void {
   const hasTokens = ngrams?.[1] !== 0 || fields !== undefined;
-  const withoutTokens = !hasTokens && '--ngrams 0';
+  const withoutTokens = !hasTokens && option('ngrams', 0);
   const causes: { [Name in keyof RecipeOptions]: string | false } = {
-    alpha: (method === 'svm' || method === 'majority') && `--method ${method}`,
-    prior: method === 'complement' && '--method complement',
-    symbols: tokenPattern === undefined ? withoutTokens : '--token-pattern',
+    alpha: (method === 'svm' || method === 'majority') && option('method', method),
+    prior: method === 'complement' && option('method', 'complement'),
+    symbols: tokenPattern === undefined ? withoutTokens : option('tokenPattern'),
     tokenPattern: withoutTokens,
     stem: withoutTokens,
     stopWords: withoutTokens,
   };
   for (const [name, cause] of Object.entries(causes)) {
-    if (cause && Object.hasOwn(given, name)) warn(controls, `${flagOf(name)} has no effect with ${cause}.`);
+    if (cause && Object.hasOwn(given, name)) warn(controls, `${option(name)} has no effect with ${cause}.`);
   }
 }

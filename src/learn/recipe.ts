@@ -1,5 +1,6 @@
 import { BagwiseError } from '../base/errors.js';
 import { type Parsed, parseOptions, pickOptions } from '../base/options.js';
+import { option } from '../base/remedies.js';
 import { BAYES_OPTIONS, type CountMethod, type CountSettings, SELECTION_OPTIONS } from '../counts/options.js';
 import { createAnalyser } from '../text/analyser.js';
 import type { TextSettings } from '../text/options.js';
@@ -32,8 +33,7 @@ export function toRecipe(options: object): Recipe {
 
 export function checkVocabulary({ vocabulary, method, oneVsRest }: Recipe, multiLabel: boolean): void {
   if (vocabulary === 'shared' || (method === 'multinomial' && !oneVsRest && !multiLabel)) return;
-  const problem =
-    '--vocabulary per-label is a variant of --method multinomial with one label a document, without --one-vs-rest.';
+  const problem = `${option('vocabulary', 'per-label')} is a variant of ${option('method', 'multinomial')} with one label a document, without ${option('oneVsRest')}.`;
   throw new BagwiseError('bad-option', problem);
 }
 
@@ -72,7 +72,7 @@ export async function textSettingsOf(recipe: Recipe, defaults: TextDefaults = TE
   if (settings.ngrams[1] === 0 && settings.chars[1] === 0 && fields === undefined && rules === undefined) {
     throw new BagwiseError(
       'bad-option',
-      'with --ngrams 0 and no --chars, --fields or --rules, a text has no terms. Turn one on.',
+      `with ${option('ngrams', 0)} and no ${option('chars')}, ${option('fields')} or ${option('rules')}, a text has no terms. Turn one on.`,
     );
   }
   const analyser = await createAnalyser(settings);

@@ -1,12 +1,13 @@
 import { indices } from '../base/arrays.js';
 import { type Controls, inform } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
+import { option } from '../base/remedies.js';
 import { combine, withoutZeros } from '../counts/arithmetic.js';
 import type { Counts } from '../counts/counts.js';
 import { Model } from '../model/model.js';
 import type { TrainingSize } from '../model/model-data.js';
 import { type Analyser, createAnalyser } from '../text/analyser.js';
-import { tokensIn } from '../text/vocabulary/vocabulary.js';
+import { tokensIn } from '../text/vocabulary/bag.js';
 import { countRows } from './bayes/corpus-counts.js';
 import { countLearner } from './bayes/count-learner.js';
 import { checkExtracted, checkTerms } from './data/checks.js';
@@ -69,7 +70,7 @@ export class Trainer {
       const problem = 'a part of the data holds a single text to train on, and a calibrated model needs at least two.';
       throw new BagwiseError(
         'too-little-data',
-        `${problem} Add rows, or train on more of them (--folds, --holdout, --at).`,
+        `${problem} Add rows, or train on more of them (${option('folds')}, ${option('holdout')}, ${option('at')}).`,
       );
     }
     return (await this.#train(recipe, rows, { signal: this.#controls.signal })).model;

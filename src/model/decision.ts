@@ -3,13 +3,13 @@ import { BagwiseError } from '../base/errors.js';
 import type { Parsed } from '../base/options.js';
 import { listed, quoted } from '../base/phrases.js';
 import { applyLink, type Link } from '../weights/probabilities.js';
-import type { Trust } from './model-data.js';
+import type { DecisionPolicy } from './model-data.js';
 import type { PREDICT_OPTIONS, Prediction } from './prediction.js';
 
 export type DecisionOptions = Partial<Parsed<typeof PREDICT_OPTIONS>>;
 
 /** The textbook's posterior, and an answer however unsure. */
-export const UNCALIBRATED: Trust = {
+export const UNCALIBRATED: DecisionPolicy = {
   calibration: { scale: 1, lengthPower: 0, gapPower: 1, offset: 0 },
   minConfidence: 0,
 };
@@ -31,10 +31,10 @@ export function narrowed(score: number, best: number, gapPower: number): number 
 export class Decider {
   readonly #labels: readonly string[];
   readonly #link: Link;
-  readonly #trust: Trust;
+  readonly #trust: DecisionPolicy;
   readonly #probabilities: Float64Array;
 
-  constructor(labels: readonly string[], link: Link, trust: Trust) {
+  constructor(labels: readonly string[], link: Link, trust: DecisionPolicy) {
     this.#labels = labels;
     this.#link = link;
     this.#trust = trust;

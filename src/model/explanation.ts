@@ -1,8 +1,8 @@
 import type { Document } from '../base/documents.js';
 import { displayTerm, visitTerms } from '../text/terms.js';
 import { normalise } from '../text/tokens/normalise.js';
+import type { Bag } from '../text/vocabulary/bag.js';
 import { termAt } from '../text/vocabulary/term-list.js';
-import type { Bag } from '../text/vocabulary/vocabulary.js';
 import { addTerms, valuesOf } from '../weights/scorer.js';
 import type { Weights } from '../weights/weights.js';
 import type { Classifier } from './classifier.js';

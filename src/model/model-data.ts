@@ -34,7 +34,7 @@ export interface Calibration {
 }
 
 /** How probabilities become answers. */
-export interface Trust {
+export interface DecisionPolicy {
   readonly calibration: Calibration;
   /** The confidence below which the model does not answer. */
   readonly minConfidence: number;
@@ -51,13 +51,13 @@ export interface TrainingSize {
 
 /** What only a final model has. */
 export interface Final {
-  readonly trust: Trust;
+  readonly trust: DecisionPolicy;
   readonly estimate: Estimate;
   readonly trainedOn: TrainingSize;
 }
 
 /** What a model remembers of how its data was read. */
-export interface Reading {
+export interface ReadingMemory {
   readonly columns: ColumnChoices;
   /** The labels that training was limited to. */
   readonly labels?: readonly string[];
@@ -78,7 +78,7 @@ export interface Fitted {
 /** All of a model, as plain data: what its file holds. */
 export interface ModelData {
   readonly text: TextSettings;
-  readonly reading: Reading;
+  readonly reading: ReadingMemory;
   readonly learned: Counted | Fitted;
   readonly final?: Final;
 }

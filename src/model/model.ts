@@ -7,8 +7,9 @@ import { type Counts, sumByLabel } from '../counts/counts.js';
 import { applySelection } from '../counts/naive-bayes.js';
 import type { Analyser } from '../text/analyser.js';
 import { usesFields } from '../text/options.js';
+import type { Vocabulary } from '../text/vocabulary/bag.js';
 import { termCount } from '../text/vocabulary/term-list.js';
-import { createVocabulary, type Vocabulary } from '../text/vocabulary/vocabulary.js';
+import { createVocabulary } from '../text/vocabulary/vocabulary.js';
 import { Classifier } from './classifier.js';
 import { describe, type ModelDescription } from './description.js';
 import { type Explanation, explain } from './explanation.js';
@@ -18,7 +19,7 @@ import { PREDICT_OPTIONS, type Prediction, type PredictOptions } from './predict
 import { labelsToCount, merged, openPart, updated } from './updates.js';
 
 /** Examples that have been counted, but not yet added to the model. */
-interface Batch {
+interface PendingCounts {
   readonly vocabulary: Vocabulary;
   readonly counter: Counter;
 }
@@ -31,7 +32,7 @@ export class Model {
   #data: ModelData;
   #classifier: Classifier | undefined;
   /** Adding to the counts takes time in proportion to the vocabulary, so `learn` leaves it until they are needed. */
-  #pending: Batch | undefined;
+  #pending: PendingCounts | undefined;
 
   /** @internal */
   constructor(data: ModelData, analyser: Analyser) {
@@ -180,7 +181,7 @@ export class Model {
     this.#pending = undefined;
   }
 
-  #count(example: Example, earlier?: Batch): Batch {
+  #count(example: Example, earlier?: PendingCounts): PendingCounts {
     const { multiLabel } = openPart(this.#data).counts;
     const row = toRow(example);
     const labels = labelsToCount(row.labels, multiLabel);
@@ -191,7 +192,7 @@ export class Model {
   }
 }
 
-function countsOf({ counter, vocabulary }: Batch): Counts {
+function countsOf({ counter, vocabulary }: PendingCounts): Counts {
   return counter.finish(vocabulary.terms());
 }
 

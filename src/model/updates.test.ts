@@ -113,7 +113,7 @@ describe('an update is refused, and changes nothing', () => {
     ['a word too often', 'unlearn', { text: 'Chinese Macao Macao', label: 'yes' }, 'mismatch', /"macao"/],
     ['part of a row', 'unlearn', { text: 'Tokyo', label: 'no' }, 'mismatch', /under "no"/],
     ['an unknown label', 'unlearn', { text: '', label: 'maybe' }, 'mismatch', /"maybe"/],
-    ['two labels', 'learn', { text: 'Seoul', labels: ['yes', 'no'] }, 'mismatch', /--multi-label/],
+    ['two labels', 'learn', { text: 'Seoul', labels: ['yes', 'no'] }, 'mismatch', /`multiLabel`/],
     ['no label', 'learn', { text: 'Seoul' }, 'bad-row', /no label/],
     ['no text', 'learn', { label: 'yes' }, 'bad-row', /`text`/],
     ['a token past the limit', 'learn', { text: `new ${'x'.repeat(2 ** 21)}`, label: 'new' }, 'limit', /one token/],
@@ -134,13 +134,13 @@ describe('an update is refused, and changes nothing', () => {
   });
 
   it.each([
-    [{ method: 'binary' }, '--method ("multinomial" against "binary")'],
-    [{ alpha: 0.5 }, '--alpha (1 against 0.5)'],
-    [{ ngrams: '1-2' }, '--ngrams'],
-    [{ stopWords: 'english' }, '--stop-words'],
-    [{ select: 'mi:2' }, '--select'],
-    [{ multiLabel: true }, '--multi-label'],
-    [{ labels: ['yes'] }, '--labels'],
+    [{ method: 'binary' }, '`method` ("multinomial" against "binary")'],
+    [{ alpha: 0.5 }, '`alpha` (1 against 0.5)'],
+    [{ ngrams: '1-2' }, '`ngrams`'],
+    [{ stopWords: 'english' }, '`stopWords`'],
+    [{ select: 'mi:2' }, '`select`'],
+    [{ multiLabel: true }, '`multiLabel`'],
+    [{ labels: ['yes'] }, '`labels`'],
   ])('for a merge with a model of %j', async (options, difference) => {
     const [model, other] = [await train(CHINA, BAYES), await train(CHINA, { ...BAYES, ...options })];
     const before = hex(model);

@@ -1,6 +1,6 @@
 import { BagwiseError } from '../base/errors.js';
-import { flagOf } from '../base/options.js';
 import { listed } from '../base/phrases.js';
+import { option } from '../base/remedies.js';
 import { combine, keepLabels, withoutZeros } from '../counts/arithmetic.js';
 import { findImpossible } from '../counts/consistency.js';
 import type { Counts } from '../counts/counts.js';
@@ -10,11 +10,14 @@ import { type Counted, type ModelData, taskOf } from './model-data.js';
 export function openPart(data: ModelData): Counted {
   const { learned, final } = data;
   if (final === undefined && 'counts' in learned) return learned;
-  const why = 'counts' in learned ? '--calibrate, --precision or --max-size' : `--method ${learned.method}`;
+  const why =
+    'counts' in learned
+      ? `${option('calibrate')}, ${option('precision')} or ${option('maxSize')}`
+      : option('method', learned.method);
   throw new BagwiseError(
     'final-model',
     `a model trained with ${why} is final, and cannot be updated. Train again on all the data, or train an open model with ` +
-      '--method multinomial (or another count model) and none of --calibrate, --precision and --max-size.',
+      `${option('method', 'multinomial')} (or another count model) and none of ${option('calibrate')}, ${option('precision')} and ${option('maxSize')}.`,
   );
 }
 
@@ -28,7 +31,7 @@ export function labelsToCount(
 ): readonly string[] | undefined {
   if (multiLabel || labels === undefined || labels.length === 1) return labels;
   if (labels.length === 0) return undefined;
-  const remedy = 'Keep one, or train again with --multi-label.';
+  const remedy = `Keep one, or train again with ${option('multiLabel')}.`;
   throw new BagwiseError(
     'mismatch',
     `this row has the labels ${listed(labels)}, but the model gives one label a document. ${remedy}`,
@@ -74,7 +77,7 @@ export function merged(data: ModelData, other: ModelData): ModelData {
   const [ours, theirs] = [mergeSettings(data), mergeSettings(other)];
   const differences = Object.keys({ ...ours, ...theirs })
     .filter((name) => JSON.stringify(ours[name]) !== JSON.stringify(theirs[name]))
-    .map((name) => `${flagOf(name)} (${shown(ours[name])} against ${shown(theirs[name])})`);
+    .map((name) => `${option(name)} (${shown(ours[name])} against ${shown(theirs[name])})`);
   if (differences.length > 0) {
     throw new BagwiseError(
       'mismatch',

@@ -2,7 +2,7 @@ import { counted, grouped } from '../base/phrases.js';
 import type { CrossValidation } from '../evaluate/cross-validation/cross-validate.js';
 import type { CurvePoint } from '../evaluate/curve/curve.js';
 import { coloured } from '../evaluate/mistake-colours.js';
-import { type Findings, Marker } from '../evaluate/test/findings.js';
+import { type Findings, ResultCollector } from '../evaluate/test/findings.js';
 import type { Mistake } from '../evaluate/test/mistakes.js';
 import type { Assessment } from '../learn/final-model.js';
 import type { Evaluation } from '../metrics/evaluation.js';
@@ -36,7 +36,7 @@ export function modelSentence({ method, trainedOn, labels, termCount }: Model): 
 }
 
 function ofTraining(model: Model, { outcomes, evaluation, tally, method }: Assessment): Measured {
-  const marker = new Marker({ mistakes: true });
+  const marker = new ResultCollector({ mistakes: true });
   for (const { row, prediction } of outcomes) marker.mark(row, row.labels, prediction);
   const mistakes = marker.marks().mistakes.map((mistake) => coloured(model, mistake));
   return {

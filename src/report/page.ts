@@ -14,7 +14,7 @@ import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 import { verdict } from './verdict.js';
 
-export interface Run {
+export interface ReportContext {
   /** The inputs, as the user named them. */
   readonly data: readonly string[];
   readonly warnings: readonly string[];
@@ -54,7 +54,7 @@ function measuredPanels(content: ReportContent, measured: Measured, terms: Part)
 }
 
 /** One self-contained page of what a command found. */
-export async function reportPage(content: ReportContent, { data, warnings }: Run): Promise<string> {
+export async function reportPage(content: ReportContent, { data, warnings }: ReportContext): Promise<string> {
   const measured = measuredOf(content);
   const model = 'model' in content ? content.model : undefined;
   const terms = model && termsPanel(model);

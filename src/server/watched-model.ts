@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Controls, inform, warn } from '../base/controls.js';
+import { templateOf } from '../base/errors.js';
 import type { Model } from '../model/model.js';
 import { loadModel } from '../node/store/model-files.js';
 
@@ -29,7 +30,7 @@ export async function watchModel(path: string, controls: Controls): Promise<() =
         model = await loadModel(path);
         inform(controls, `Reloaded ${path}.`);
       } catch (error) {
-        warn(controls, `still serving the previous model: ${(error as Error).message}`);
+        warn(controls, `still serving the previous model: ${templateOf(error)}`);
       }
     }
   }

@@ -10,14 +10,14 @@ import type { Model } from '../model/model.js';
 import { launch, needSparkSql } from './launch.js';
 import type { Location } from './locations.js';
 import type { SPARK_OPTIONS } from './options.js';
-import { FILES, TAGS, type Task, tagged } from './protocol.js';
+import { FILES, type SparkTask, TAGS, tagged } from './protocol.js';
 
 /** Everything that one run of spark-sql needs. */
 export interface Application {
   readonly cluster: Parsed<typeof SPARK_OPTIONS>;
   readonly inputs: readonly Location[];
   readonly statements: readonly string[];
-  readonly task: Task;
+  readonly task: SparkTask;
   readonly model?: Model;
 }
 

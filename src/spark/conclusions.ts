@@ -16,8 +16,8 @@ async function totalOf<Summary, Shard>(
   const pieces = tagged(printed, TAGS.sum);
   if (pieces.length === 0)
     throw new BagwiseError('too-little-data', 'the data has no rows. Check the path and --format.');
-  const { summary, remarks } = await addPieces(addable, pieces);
-  remarks.report(controls);
+  const { summary, warnings } = await addPieces(addable, pieces);
+  warnings.report(controls);
   return summary;
 }
 

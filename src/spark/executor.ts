@@ -1,29 +1,31 @@
 // The program that Spark pipes partitions through: `node bagwise-executor.cjs STEP`. It is bundled into one file.
+
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Controls } from '../base/controls.js';
-import { BagwiseError } from '../base/errors.js';
+import { BagwiseError, templateOf } from '../base/errors.js';
 import { inlineExecutor, type Job } from '../base/jobs.js';
 import { printable, printableJson } from '../base/printable.js';
-import { examineJob } from '../evaluate/test/evaluator.js';
+import { asFlag, worded } from '../base/remedies.js';
+import { evaluateJob } from '../evaluate/test/evaluator.js';
 import { overBlocks } from '../formats/pipeline/over-blocks.js';
-import { RemarkTally } from '../formats/pipeline/parse-warnings.js';
-import type { Entry } from '../formats/pipeline/rows.js';
+import { WarningTally } from '../formats/pipeline/parse-warnings.js';
+import type { ParsedRow } from '../formats/pipeline/rows.js';
 import { countJob } from '../learn/bayes/count.js';
 import { load } from '../model/load.js';
 import { predictJob } from '../node/files/predict-job.js';
 import { concludeTest, concludeTraining } from './conclusions.js';
 import { blocksOf, linesOf, runsOf } from './partition.js';
 import { outputSchema, planInput } from './planning.js';
-import { encodeFailure, FILES, type PredictTask, SEPARATOR, type Step, TAGS, type Task } from './protocol.js';
+import { encodeFailure, FILES, type PredictTask, SEPARATOR, type SparkStep, type SparkTask, TAGS } from './protocol.js';
 import { type Addable, addPieces, COUNTS, EXAMS, piecesOf, type Total } from './sums.js';
 
 const { stdout, stderr } = process;
 /** It stays open when a step fails, so that the rest can be drained. */
 const stdin: AsyncIterable<Uint8Array> = process.stdin.iterator({ destroyOnReturn: false });
 const shipped = (name: string): Buffer => readFileSync(join(dirname(process.argv[1]), name));
-const task: Task = JSON.parse(shipped(FILES.task).toString());
+const task: SparkTask = JSON.parse(shipped(FILES.task).toString());
 const addable: Addable<unknown, unknown> = task.kind === 'train' ? COUNTS : EXAMS;
 
 async function write(output: string | Uint8Array): Promise<void> {
@@ -40,29 +42,29 @@ async function all<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
 
 /** Gives the partition's rows to the job that a local thread would run. */
 async function run<Setup, Output, Summary>(
-  job: Job<Setup, readonly Entry[], Output, Summary>,
+  job: Job<Setup, readonly ParsedRow[], Output, Summary>,
   setup: Setup,
   onOutput?: (output: Output) => Promise<void>,
 ): Promise<Total<Summary>> {
   const { needs, settings } = task.reading;
-  const remarks = new RemarkTally();
+  const warnings = new WarningTally();
   const blockSetup = { setup, needs, skipBadRows: settings.skipBadRows };
   const [summary] = await inlineExecutor.run(overBlocks(job), blockSetup, blocksOf(stdin), {
     onOutput(block) {
-      remarks.add(block.remarks);
+      warnings.add(block.warnings);
       return onOutput?.(block.output);
     },
   });
-  return { summary, remarks };
+  return { summary, warnings };
 }
 
 async function summarise(): Promise<Total<unknown>> {
   if (task.kind === 'train') return run(countJob, { text: task.text, allowsManyLabels: true });
   const model = shipped(FILES.model);
-  return run(examineJob(), { model, labels: task.kind === 'test' ? task.labels : undefined });
+  return run(evaluateJob(), { model, labels: task.kind === 'test' ? task.labels : undefined });
 }
 
-const STEPS: Record<Step, () => Promise<unknown>> = {
+const STEPS: Record<SparkStep, () => Promise<unknown>> = {
   plan: async () => writeRow(...planInput(await all(runsOf(stdin)), task)),
   async schema() {
     const [types] = await all(linesOf(stdin));
@@ -79,7 +81,7 @@ const STEPS: Record<Step, () => Promise<unknown>> = {
   /** For those who run the SQL themselves: does with its rows what the command would. */
   async finish() {
     const printed = await all(linesOf(stdin));
-    const controls: Controls = { onNote: ({ message }) => stderr.write(`${printable(message)}\n`) };
+    const controls: Controls = { onNote: ({ template }) => stderr.write(`${printable(worded(template, asFlag))}\n`) };
     if (task.kind === 'train') await write((await concludeTraining(task, printed, controls)).toBytes());
     if (task.kind !== 'test') return;
     const { evaluation } = await concludeTest(await load(shipped(FILES.model)), task, printed, controls);
@@ -87,9 +89,9 @@ const STEPS: Record<Step, () => Promise<unknown>> = {
   },
 };
 
-STEPS[process.argv[2] as Step]().catch((error: unknown) => {
+STEPS[process.argv[2] as SparkStep]().catch((error: unknown) => {
   if (!(error instanceof BagwiseError)) throw error;
-  stderr.write(`${printable(error.message)}\n${encodeFailure(error)}\n`);
+  stderr.write(`${printable(worded(templateOf(error), asFlag))}\n${encodeFailure(error)}\n`);
   process.exitCode = 1;
   // If the rest of the partition were refused, Spark would report a broken pipe in place of the cause.
   process.stdin.resume();

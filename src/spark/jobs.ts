@@ -15,7 +15,7 @@ import { concludeTest, concludeTraining } from './conclusions.js';
 import { inputAt, type Location, localPath, sparkFormatOf } from './locations.js';
 import { SPARK_OPTIONS, SPARK_OUTPUT_OPTIONS, SPARK_READ_OPTIONS } from './options.js';
 import { checkModelPath, checkOutput, checkUnexpanded, writeFolder } from './outputs.js';
-import type { Reading } from './protocol.js';
+import type { SparkReading } from './protocol.js';
 import { guardSql, predictingSql, summingSql } from './sql.js';
 
 export interface SparkJob<Result> {
@@ -29,7 +29,7 @@ async function open(
   options: object,
   needs: Needs,
   model?: Model,
-): Promise<Pick<Application, 'cluster' | 'inputs' | 'model'> & { reading: Reading }> {
+): Promise<Pick<Application, 'cluster' | 'inputs' | 'model'> & { reading: SparkReading }> {
   const settings = parseOptions(SPARK_READ_OPTIONS, options);
   const inputs = await Promise.all(data.map((name) => inputAt(name, settings.format)));
   const reading = { settings, needs, remembered: model?.columns };

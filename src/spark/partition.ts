@@ -1,7 +1,7 @@
 // The executor's input: one line a row, whose last column is the row as JSON.
 import { BagwiseError } from '../base/errors.js';
 import { cutRecords } from '../formats/bytes/records.js';
-import type { JsonPlan } from '../formats/json/rows.js';
+import type { JsonSchema } from '../formats/json/rows.js';
 import type { Block } from '../formats/pipeline/blocks.js';
 import { decoderOf } from '../formats/pipeline/parse-block.js';
 import { NOT_UTF8, SEPARATOR } from './protocol.js';
@@ -21,7 +21,7 @@ export async function* linesOf(chunks: Chunks): AsyncIterable<string> {
 }
 
 /** Consecutive rows of one split of a file. */
-export interface Run {
+export interface RowRun {
   /** The first column: what the step needs to know of this input. */
   readonly about: string;
   readonly file: string;
@@ -36,10 +36,10 @@ function nameOf(uri: string, start: string): string {
 }
 
 /** Groups lines of `about`, the file, the split's first byte and the row. Blank rows are left out. */
-export async function* runsOf(chunks: Chunks): AsyncIterable<Run> {
+export async function* runsOf(chunks: Chunks): AsyncIterable<RowRun> {
   let origin = { prefix: '', about: '', file: '' };
   let line = 0;
-  const newRun = (): Run => ({ about: origin.about, file: origin.file, records: [], lines: [] });
+  const newRun = (): RowRun => ({ about: origin.about, file: origin.file, records: [], lines: [] });
   for await (const batch of lineBatches(chunks)) {
     const runs = [newRun()];
     for (const columns of batch) {
@@ -69,7 +69,16 @@ export async function* runsOf(chunks: Chunks): AsyncIterable<Run> {
 /** The rows of a partition as the local readers' blocks. Their first column is the plan of their input. */
 export async function* blocksOf(chunks: Chunks): AsyncIterable<Block> {
   for await (const { about, file, records, lines } of runsOf(chunks)) {
-    const plan: JsonPlan = JSON.parse(about);
-    yield { kind: 'records', plan, records, lines, file, layout: { names: [] }, label: undefined, firstRow: lines[0] };
+    const schema: JsonSchema = JSON.parse(about);
+    yield {
+      kind: 'records',
+      schema,
+      records,
+      lines,
+      file,
+      layout: { names: [] },
+      label: undefined,
+      firstRow: lines[0],
+    };
   }
 }

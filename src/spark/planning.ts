@@ -3,10 +3,10 @@ import { BagwiseError, locate } from '../base/errors.js';
 import { quoted } from '../base/phrases.js';
 import { AnswerColumns, type AnswerShape } from '../formats/answers/columns.js';
 import { SAMPLE_RECORDS } from '../formats/detect/line-formats.js';
-import { planJson } from '../formats/json/rows.js';
+import { detectJsonSchema } from '../formats/json/rows.js';
 import { quoteFieldNames, quoteName } from './column-types.js';
-import type { Run } from './partition.js';
-import type { Task } from './protocol.js';
+import type { RowRun } from './partition.js';
+import type { SparkTask } from './protocol.js';
 import { asciiJson } from './sums.js';
 
 /** In JSON, bytes are Base64, which would pass for text. */
@@ -30,17 +30,17 @@ function refuseVariables(type: string): void {
 }
 
 /** From an input's first rows: the plan that all its partitions follow, and what to tell the user of it. */
-export function planInput(sample: readonly Run[], task: Task): [plan: string, taken: string] {
+export function planInput(sample: readonly RowRun[], task: SparkTask): [plan: string, taken: string] {
   const { settings, remembered, needs } = task.reading;
   const records = sample.flatMap((run) => run.records);
   try {
     const [type] = JSON.parse(sample[0]?.about ?? '["struct<>"]');
     refuseVariables(type);
     const request = { given: settings, remembered, labels: needs.labels };
-    const { plan, layout, taken = '' } = planJson(records, records.length < SAMPLE_RECORDS, request);
-    refuseBinary([...plan.text, ...plan.label], type);
+    const { schema, layout, taken = '' } = detectJsonSchema(records, records.length < SAMPLE_RECORDS, request);
+    refuseBinary([...schema.text, ...schema.label], type);
     if (task.kind === 'predict') new AnswerColumns(task.answers).checkAgainst(layout.names, {});
-    return [asciiJson(plan), asciiJson(taken)];
+    return [asciiJson(schema), asciiJson(taken)];
   } catch (error) {
     throw locate(error, { file: sample[0]?.file });
   }

@@ -12,7 +12,7 @@ import type { SPARK_READ_OPTIONS } from './options.js';
 /** Spark puts these in the working folder of each program that `TRANSFORM` starts. */
 export const FILES = { script: 'bagwise-executor.cjs', task: 'bagwise-task.json', model: 'bagwise-model' } as const;
 
-export type Step = 'plan' | 'schema' | 'predict' | 'summarise' | 'add' | 'finish';
+export type SparkStep = 'plan' | 'schema' | 'predict' | 'summarise' | 'add' | 'finish';
 
 /** Between the columns of a line. JSON always escapes it. */
 export const SEPARATOR = '\u0001';
@@ -20,7 +20,7 @@ export const SEPARATOR = '\u0001';
 /** Stands for a line that is not UTF-8, which Spark would hand on with its bad bytes replaced. */
 export const NOT_UTF8 = '\u0000';
 
-export interface Reading {
+export interface SparkReading {
   readonly settings: Parsed<typeof SPARK_READ_OPTIONS>;
   readonly needs: Needs;
   /** A model's columns. */
@@ -47,7 +47,7 @@ export interface PredictTask {
 }
 
 /** The content of `FILES.task`. */
-export type Task = (TrainTask | TestTask | PredictTask) & { readonly reading: Reading };
+export type SparkTask = (TrainTask | TestTask | PredictTask) & { readonly reading: SparkReading };
 
 /** The first column of each row that the SQL prints. Spark may log to the same stream. */
 export const TAGS = { columns: 'bagwise-columns', sum: 'bagwise-sum' } as const;

@@ -1,7 +1,7 @@
 // The SQL of a job. The only user text in it is locations, as literals; all else travels in the task's file.
 import { SAMPLE_RECORDS } from '../formats/detect/line-formats.js';
 import type { Location } from './locations.js';
-import { FILES, NOT_UTF8, SEPARATOR, type Step, TAGS } from './protocol.js';
+import { FILES, NOT_UTF8, SEPARATOR, type SparkStep, TAGS } from './protocol.js';
 
 /**
  * A string literal. Before it parses anything, spark-sql splits at `;` and substitutes `${…}`, so all but plain
@@ -13,7 +13,7 @@ function literal(text: string): string {
 
 const ROW_FORMAT = `ROW FORMAT DELIMITED FIELDS TERMINATED BY ${literal(SEPARATOR)}`;
 
-function transform(step: Step, inputs: string, outputs: string, from: string): string {
+function transform(step: SparkStep, inputs: string, outputs: string, from: string): string {
   return `SELECT TRANSFORM(${inputs}) ${ROW_FORMAT}
   USING 'node ${FILES.script} ${step}' AS (${outputs}) ${ROW_FORMAT}
   FROM ${from}`;
@@ -53,7 +53,7 @@ function openInput(location: Location, number: number, keepsRows: boolean): stri
   ];
 }
 
-function overAllRows(step: Step, outputs: string, inputs: readonly Location[]): string {
+function overAllRows(step: SparkStep, outputs: string, inputs: readonly Location[]): string {
   const each = inputs.map(
     (_, at) => `SELECT bagwise_plan_${at + 1} AS plan, file, start, json FROM bagwise_rows_${at + 1}`,
   );

@@ -2,9 +2,9 @@
 import crc32 from 'crc-32';
 import { sum } from '../base/arrays.js';
 import { type Counts, keepTerms } from '../counts/counts.js';
-import type { ExamSummary } from '../evaluate/test/evaluator.js';
-import type { Remarks } from '../formats/pipeline/parse-block.js';
-import { RemarkTally } from '../formats/pipeline/parse-warnings.js';
+import type { EvaluatorSummary } from '../evaluate/test/evaluator.js';
+import type { ParseWarnings } from '../formats/pipeline/parse-block.js';
+import { WarningTally } from '../formats/pipeline/parse-warnings.js';
 import { addSummaries, type CountSummary } from '../learn/bayes/count.js';
 import { Tally } from '../metrics/tally.js';
 import { pack, unpack } from '../model/file/container.js';
@@ -57,7 +57,7 @@ export const COUNTS: Addable<CountSummary, CountShard> = {
   }),
 };
 
-export const EXAMS: Addable<ExamSummary, ExamSummary> = {
+export const EXAMS: Addable<EvaluatorSummary, EvaluatorSummary> = {
   add: (parts) => ({
     tally: Tally.sum(parts.map((part) => part.tally)),
     mistakes: [],
@@ -71,21 +71,21 @@ export const EXAMS: Addable<ExamSummary, ExamSummary> = {
 
 export interface Total<Summary> {
   readonly summary: Summary;
-  readonly remarks: RemarkTally;
+  readonly warnings: WarningTally;
 }
 
-interface Piece<Shard> extends Remarks {
+interface Piece<Shard> extends ParseWarnings {
   readonly shard: Shard;
 }
 
 /** Lines of ASCII JSON by the number of their shard. The driver prints them in the JVM's encoding, whatever that is. */
 export function* piecesOf<Summary, Shard>(
   addable: Addable<Summary, Shard>,
-  { summary, remarks }: Total<Summary>,
+  { summary, warnings }: Total<Summary>,
 ): Iterable<[number, string]> {
   for (const [at, shard] of addable.split(summary).entries()) {
     if (shard === undefined) continue;
-    const piece: Piece<Shard> = { shard, skipped: at === 0 ? remarks.skipped : undefined };
+    const piece: Piece<Shard> = { shard, skipped: at === 0 ? warnings.skipped : undefined };
     yield [at, asciiJson(piece)];
   }
 }
@@ -102,12 +102,12 @@ export async function addPieces<Summary, Shard>(
   addable: Addable<Summary, Shard>,
   pieces: Iterable<string> | AsyncIterable<string>,
 ): Promise<Total<Summary>> {
-  const remarks = new RemarkTally();
+  const warnings = new WarningTally();
   let parts: Summary[] = [];
   for await (const line of pieces) {
     const piece: Piece<Shard> = JSON.parse(line);
-    remarks.add(piece);
+    warnings.add(piece);
     if (parts.push(addable.parse(piece.shard)) > PIECES_A_BATCH) parts = [addable.add(parts)];
   }
-  return { summary: addable.add(parts), remarks };
+  return { summary: addable.add(parts), warnings };
 }

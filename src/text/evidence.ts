@@ -1,7 +1,7 @@
 import type { TextSettings } from './options.js';
 import { CHARACTERS } from './terms.js';
+import type { Bag } from './vocabulary/bag.js';
 import type { TermList } from './vocabulary/term-list.js';
-import type { Bag } from './vocabulary/vocabulary.js';
 
 const CHARACTERS_BYTE = CHARACTERS.charCodeAt(0);
 

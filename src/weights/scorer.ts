@@ -1,4 +1,4 @@
-import type { Bag } from '../text/vocabulary/vocabulary.js';
+import type { Bag } from '../text/vocabulary/bag.js';
 import type { SparseWeights, TfIdf, Valuation, Weights } from './weights.js';
 
 /** Most terms occur a few times, and a logarithm costs more than the rest of their scoring. */

@@ -1,5 +1,5 @@
-import { flagOf } from '../../base/options.js';
 import { counted, grouped, percent, sized } from '../../base/phrases.js';
+import { flagOf } from '../../base/remedies.js';
 import { formatInterval } from '../../metrics/wording.js';
 import type { ModelDescription } from '../../model/description.js';
 import type { StrongestTerms } from '../../model/strongest-terms.js';

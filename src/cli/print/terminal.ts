@@ -4,6 +4,7 @@ import { styleText } from 'node:util';
 import type { SingleBar } from 'cli-progress';
 import type { Controls, Note, Progress } from '../../base/controls.js';
 import { printable, printableJson } from '../../base/printable.js';
+import { asFlag, worded } from '../../base/remedies.js';
 import { systemError } from '../../node/system-error.js';
 
 const QUIET_MS = 300;
@@ -36,18 +37,19 @@ function showProgress({ stage, done, total }: Progress): void {
   bar.update(total ? Math.min(1, done / total) : 0, { stage, isBounded: total !== undefined });
 }
 
-function printAside(prefix: string, message: string): void {
+function printAside(prefix: string, template: string): void {
+  const message = worded(template, asFlag);
   clearProgress();
   process.stderr.write(`${prefix}${message.split('\n').map(printable).join('\n')}\n`);
 }
 
-function printNote({ level, message }: Note): void {
-  printAside(level === 'warning' ? styleText('yellow', 'warning: ', { stream: process.stderr }) : '', message);
+function printNote({ level, template }: Note): void {
+  printAside(level === 'warning' ? styleText('yellow', 'warning: ', { stream: process.stderr }) : '', template);
 }
 
 /** An error in a file starts with its place, so that editors can jump to it. */
-export function printError(message: string, startsWithPlace: boolean = false): void {
-  printAside(startsWithPlace ? '' : styleText('red', 'error: ', { stream: process.stderr }), message);
+export function printError(template: string, startsWithPlace: boolean = false): void {
+  printAside(startsWithPlace ? '' : styleText('red', 'error: ', { stream: process.stderr }), template);
 }
 
 /** Notes go to standard error, and so does a progress bar if that is a terminal. */

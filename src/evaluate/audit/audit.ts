@@ -5,14 +5,14 @@ import { type Declarations, type Given, parseOptions, refuseUnknown } from '../.
 import { type Examples, toSource } from '../../base/source.js';
 import { SELECTION_OPTIONS } from '../../counts/options.js';
 import { type Dataset, readDataset } from '../../learn/data/dataset.js';
-import { bundlesOf } from '../../learn/folds/assign.js';
+import { groupsOf } from '../../learn/folds/assign.js';
 import { LEARNING_OPTIONS } from '../../learn/options.js';
 import { type Recipe, toRecipe } from '../../learn/recipe.js';
 import { Trainer } from '../../learn/trainer.js';
 import { TEXT_OPTIONS } from '../../text/options.js';
-import { fitControls, pacer, roundOf } from '../cross-validation/experiment.js';
+import { fitControls, pacer, splitAtFold } from '../cross-validation/experiment.js';
 import { SPLIT_OPTIONS, splitRows } from '../cross-validation/splits.js';
-import { type Doubt, doubtOf } from './label-issues.js';
+import { type LabelIssue, labelIssueOf } from './label-issues.js';
 
 export const FEWEST_ROWS = 5;
 const SUSPECT_BELOW = 0.1;
@@ -35,7 +35,7 @@ export const AUDIT_OPTIONS = {
   ...SELECTION_OPTIONS,
 } as const;
 
-export interface Suspect extends Pick<Doubt, 'row' | 'suggested'> {
+export interface ReportedLabelIssue extends Pick<LabelIssue, 'row' | 'suggested'> {
   /** The probability that what was given is wrong. */
   readonly confidence: number;
 }
@@ -52,7 +52,7 @@ export interface Audit {
   readonly documents: number;
   readonly multiLabel: boolean;
   /** Surest first. */
-  readonly suspects: readonly Suspect[];
+  readonly suspects: readonly ReportedLabelIssue[];
   /** Copies that agree on their labels, largest group first. */
   readonly duplicates: readonly Copies[];
   /** Copies that do not. */
@@ -63,7 +63,7 @@ export interface Audit {
 
 function copiesIn({ rows }: Dataset): Pick<Audit, 'duplicates' | 'conflicts'> {
   const [duplicates, conflicts]: Copies[][] = [[], []];
-  const groups = bundlesOf(rows).filter((members) => members.length > 1);
+  const groups = groupsOf(rows).filter((members) => members.length > 1);
   for (const members of groups.sort((a, b) => b.length - a.length)) {
     const copies = members.map((row) => rows[row]);
     const labels = [...new Set(copies.flatMap((row) => row.labels))].sort(byCodePoint);
@@ -81,19 +81,19 @@ function rareLabelsIn({ rows, labels, labelDocuments }: Dataset): Audit['rareLab
 }
 
 /** In the order of the rows. Training's own held-out answers would not do: on large data they cover only a sample. */
-async function doubtsOf(dataset: Dataset, recipe: Recipe, folds: number, controls: Controls): Promise<Doubt[]> {
+async function doubtsOf(dataset: Dataset, recipe: Recipe, folds: number, controls: Controls): Promise<LabelIssue[]> {
   // What a split says of thin labels, the audit reports itself.
   const splits = splitRows(dataset, parseOptions(SPLIT_OPTIONS, { folds }), recipe.seed, {});
   const trainer = new Trainer(dataset, fitControls(controls));
   await trainer.counts(recipe);
   const nextFit = pacer('auditing', folds, controls);
   const mostFolds = dataset.rows.length >= ROWS_FOR_ONE_SAMPLE ? 1 : undefined;
-  const doubts = new Array<Doubt>(dataset.rows.length);
+  const doubts = new Array<LabelIssue>(dataset.rows.length);
   for (const fold of splits.tested) {
     await nextFit();
-    const { training, numbers = [] } = roundOf(dataset, splits, fold);
+    const { training, numbers = [] } = splitAtFold(dataset, splits, fold);
     const model = await trainer.fit({ ...recipe, mostFolds }, training);
-    for (const row of numbers) doubts[row] = doubtOf(model, dataset.rows[row]);
+    for (const row of numbers) doubts[row] = labelIssueOf(model, dataset.rows[row]);
   }
   return doubts;
 }
@@ -107,7 +107,7 @@ export async function audit(examples: Examples, options: Given<typeof AUDIT_OPTI
   const controls = { onNote, onProgress, signal };
   const dataset = await readDataset(toSource(examples), recipe, controls);
   const ranked = (await doubtsOf(dataset, recipe, folds, controls)).sort((a, b) => a.probability - b.probability);
-  const isSuspect = ({ probability, disagrees }: Doubt): boolean => disagrees && probability < SUSPECT_BELOW;
+  const isSuspect = ({ probability, disagrees }: LabelIssue): boolean => disagrees && probability < SUSPECT_BELOW;
   const chosen = top === undefined ? ranked.filter(isSuspect) : ranked.slice(0, top);
   return {
     documents: dataset.rows.length,

@@ -2,7 +2,7 @@ import type { LabelledRow } from '../../learn/data/dataset.js';
 import type { Model } from '../../model/model.js';
 
 /** What a model that has not seen a row makes of its labels. */
-export interface Doubt {
+export interface LabelIssue {
   readonly row: LabelledRow;
   /** Of the given label or, with many labels a document, of the least likely yes or no that was given. */
   readonly probability: number;
@@ -14,7 +14,7 @@ export interface Doubt {
 
 type Ranking = readonly { readonly label: string; readonly probability: number }[];
 
-function doubtOfLabel(row: LabelledRow, ranking: Ranking): Doubt {
+function doubtOfLabel(row: LabelledRow, ranking: Ranking): LabelIssue {
   const given = ranking.find(({ label }) => label === row.labels[0]);
   const rival = ranking.find((other) => other !== given);
   return {
@@ -25,7 +25,7 @@ function doubtOfLabel(row: LabelledRow, ranking: Ranking): Doubt {
   };
 }
 
-function doubtOfSet(row: LabelledRow, ranking: Ranking): Doubt {
+function doubtOfSet(row: LabelledRow, ranking: Ranking): LabelIssue {
   const { label, probability } = ranking
     .map(({ label, probability }) => ({
       label,
@@ -37,7 +37,7 @@ function doubtOfSet(row: LabelledRow, ranking: Ranking): Doubt {
 }
 
 /** A model has no ground to doubt a label that it never learned, or a text in which it knows nothing. */
-export function doubtOf(model: Model, row: LabelledRow): Doubt {
+export function labelIssueOf(model: Model, row: LabelledRow): LabelIssue {
   const { top = [], abstained } = model.predict(row, { top: model.labels.length });
   const doubt = model.multiLabel ? doubtOfSet(row, top) : doubtOfLabel(row, top);
   return abstained === 'no-evidence' ? { ...doubt, probability: 1, disagrees: false } : doubt;

@@ -114,7 +114,7 @@ describe('crossValidate', () => {
       ).results[0].labels.map(({ support }) => support);
     expect(await supports({ holdout: 0.25 })).toEqual([3, 3, 2]);
     expect(await supports({ holdout: 0.25, ordered: true })).toEqual([2, 2, 4]);
-    expect(await notesOf(examples, { holdout: 0.25, ordered: true })).toMatch(/all rows of "c".*leave out --ordered/);
+    expect(await notesOf(examples, { holdout: 0.25, ordered: true })).toMatch(/all rows of "c".*leave out `ordered`/);
   });
 
   it('works with a note on a label with fewer rows than folds, and on a K above the vocabulary', async () => {
@@ -132,14 +132,14 @@ describe('crossValidate', () => {
   });
 
   it.each([
-    [{ folds: 7 }, "7 folds are more than the data's 6 rows. Pass --folds 6 or fewer."],
-    [{ folds: 1 }, '--folds must be'],
-    [{ holdout: 25 }, '--holdout must be'],
+    [{ folds: 7 }, "7 folds are more than the data's 6 rows. Pass `folds: 6` or fewer."],
+    [{ folds: 1 }, '`folds` must be'],
+    [{ holdout: 25 }, '`holdout` must be'],
     [{ holdout: 0.01 }, 'leaves nothing to test on'],
     [{ holdout: 0.5, folds: 2 }, 'not both'],
     [{ ordered: true, groupColumn: 'a' }, 'one of the two'],
     [{ groupColumn: 'author' }, 'no row has a value in "author"'],
-    [{ folds: 2, minCount: 99 }, 'is left after --min-count 99'],
+    [{ folds: 2, minCount: 99 }, 'is left after `minCount: 99`'],
     [{ method: 'auto', holdout: 0.8, ordered: true }, 'a single text to train on'],
     [{ method: 'multinomial,bayes' }, 'one of auto, svm'],
   ])('refuses %j', async (options, message) => {

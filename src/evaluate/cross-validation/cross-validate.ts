@@ -6,8 +6,8 @@ import { Trainer } from '../../learn/trainer.js';
 import { type Comparison, compareAll } from '../../metrics/comparisons.js';
 import { type Evaluation, evaluationOf } from '../../metrics/evaluation.js';
 import type { Method } from '../../model/model-data.js';
-import { type Findings, findingsOf, type Marks, type Wishes } from '../test/findings.js';
-import { EXPERIMENT_OPTIONS, fitControls, pacer, playRound, recipesOf, roundOf } from './experiment.js';
+import { type DetailOptions, type Findings, findingsOf, type PartialResult } from '../test/findings.js';
+import { EXPERIMENT_OPTIONS, fitControls, pacer, recipesOf, splitAtFold, trainAndTest } from './experiment.js';
 import { checkSplit, splitRows } from './splits.js';
 
 export const DEFAULT_FOLDS = 10;
@@ -24,7 +24,7 @@ export interface CrossValidation {
   readonly comparisons: readonly Comparison[];
 }
 
-function foldEvaluation({ tally }: Marks, beta: number): FoldEvaluation {
+function foldEvaluation({ tally }: PartialResult, beta: number): FoldEvaluation {
   const { documents, accuracy, micro, macro, answered } = evaluationOf(tally, beta);
   return { documents, accuracy, micro, macro, answered };
 }
@@ -33,7 +33,7 @@ function foldEvaluation({ tally }: Marks, beta: number): FoldEvaluation {
 export async function crossExamine(
   examples: Examples,
   options: CrossValidateOptions,
-  wishes: Wishes = {},
+  wishes: DetailOptions = {},
 ): Promise<CrossValidation & { readonly findings: readonly Findings[] }> {
   refuseUnknown(options, EXPERIMENT_OPTIONS, CONTROLS);
   const settings = parseOptions(EXPERIMENT_OPTIONS, options);
@@ -57,7 +57,7 @@ export async function crossExamine(
     const marks = [];
     for (const fold of splits.tested) {
       await nextFit();
-      marks.push(await playRound(trainer, recipe, roundOf(dataset, splits, fold), wishes));
+      marks.push(await trainAndTest(trainer, recipe, splitAtFold(dataset, splits, fold), wishes));
     }
     runs.push({
       method: recipe.method,

@@ -11,10 +11,10 @@ import type { Trainer } from '../../learn/trainer.js';
 import { BETA_OPTION } from '../../metrics/evaluation.js';
 import { METHODS } from '../../model/model-data.js';
 import { coloured } from '../mistake-colours.js';
-import { type Exam, Examiner } from '../test/evaluator.js';
-import type { Marks } from '../test/findings.js';
+import { Evaluator, type EvaluatorOptions } from '../test/evaluator.js';
+import type { PartialResult } from '../test/findings.js';
 import { knownBags } from './known-bags.js';
-import { SPLIT_OPTIONS, type Splits } from './splits.js';
+import { type FoldAssignment, SPLIT_OPTIONS } from './splits.js';
 
 const METHODS_OPTION = {
   /** Several are compared on the same rows. */
@@ -57,14 +57,14 @@ export function pacer(stage: string, total: number, { onProgress, signal }: Cont
 }
 
 /** Rows to train on, and rows to test on. */
-export interface Round {
+export interface TrainTestSplit {
   readonly training: Uint32Array;
   readonly test: readonly Row[];
   /** The test rows' numbers in the dataset, if they are from it. */
   readonly numbers?: Uint32Array;
 }
 
-export function roundOf({ rows }: Dataset, { foldOf }: Splits, fold: number): Round {
+export function splitAtFold({ rows }: Dataset, { foldOf }: FoldAssignment, fold: number): TrainTestSplit {
   const [training, numbers]: number[][] = [[], []];
   for (let row = 0; row < rows.length; row++) (foldOf[row] === fold ? numbers : training).push(row);
   return {
@@ -75,14 +75,14 @@ export function roundOf({ rows }: Dataset, { foldOf }: Splits, fold: number): Ro
 }
 
 /** Trains and tests once: the marks, and whether each test row was answered rightly. */
-export async function playRound(
+export async function trainAndTest(
   trainer: Trainer,
   recipe: Recipe,
-  { training, test, numbers }: Round,
-  exam: Exam,
-): Promise<Marks & { right: Uint8Array }> {
+  { training, test, numbers }: TrainTestSplit,
+  exam: EvaluatorOptions,
+): Promise<PartialResult & { right: Uint8Array }> {
   const model = await trainer.fit(recipe, training);
-  const examiner = new Examiner(model, exam);
+  const examiner = new Evaluator(model, exam);
   // A final model may have chosen text settings of its own, so it reads the texts again.
   const bagOf =
     numbers && model.open ? knownBags(await trainer.corpus(recipe), model.classifier.weights.terms) : undefined;

@@ -1,6 +1,6 @@
 import type { Corpus } from '../../learn/data/corpus.js';
+import type { Bag } from '../../text/vocabulary/bag.js';
 import { compareTerms, type TermList, termCount } from '../../text/vocabulary/term-list.js';
-import type { Bag } from '../../text/vocabulary/vocabulary.js';
 
 /** For each of `all`, its id among `some` of them, or -1. Both lists are sorted. */
 function idsAmong(all: TermList, some: TermList): Int32Array {

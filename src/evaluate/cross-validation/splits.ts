@@ -5,8 +5,9 @@ import { BagwiseError } from '../../base/errors.js';
 import { integer, number, text, toggle } from '../../base/kinds.js';
 import type { Declarations, Parsed } from '../../base/options.js';
 import { counted, grouped, listed, quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import type { Dataset } from '../../learn/data/dataset.js';
-import { assignFolds, bundlesOf } from '../../learn/folds/assign.js';
+import { assignFolds, groupsOf } from '../../learn/folds/assign.js';
 
 export const SPLIT_OPTIONS = {
   folds: { kind: integer(2), argument: 'k', help: 'test on each of k parts in turn, after training on the others' },
@@ -26,18 +27,18 @@ export const SPLIT_OPTIONS = {
 export type SplitSettings = Parsed<typeof SPLIT_OPTIONS>;
 
 /** The rows' folds. Each of `tested` is tested in turn, after training on all the other rows. */
-export interface Splits {
+export interface FoldAssignment {
   readonly foldOf: Uint32Array;
   readonly tested: readonly number[];
 }
 
 export function checkSplit({ folds, holdout, ordered, groupColumn }: SplitSettings): void {
   if (folds !== undefined && holdout !== undefined)
-    throw new BagwiseError('bad-option', 'give --folds or --holdout, not both.');
+    throw new BagwiseError('bad-option', `give ${option('folds')} or ${option('holdout')}, not both.`);
   if (ordered && groupColumn !== undefined) {
     throw new BagwiseError(
       'bad-option',
-      "--ordered cuts the rows where they stand, so it cannot keep --group-column's groups together. Give one of the two.",
+      `${option('ordered')} cuts the rows where they stand, so it cannot keep ${option('groupColumn')}'s groups together. Give one of the two.`,
     );
   }
 }
@@ -53,7 +54,7 @@ function groupFinder({ rows }: Dataset, column: string, controls: Controls): (ro
     const choices = names.length > 0 ? `the columns are ${listed(names, 30)}` : 'there is no column';
     throw new BagwiseError(
       'bad-input',
-      `no row has a value in ${quoted(column)}, which --group-column names. Beside the text, label and id, ${choices}.`,
+      `no row has a value in ${quoted(column)}, which ${option('groupColumn')} names. Beside the text, label and id, ${choices}.`,
     );
   }
   if (ungrouped > 0)
@@ -66,11 +67,11 @@ function contiguousFolds({ rows }: Dataset, { folds = 2, holdout }: SplitSetting
   const foldOf = indices(rows.length).map((row) =>
     holdout === undefined ? Math.floor((row * folds) / rows.length) : Number(row >= trainingRows),
   );
-  const split = bundlesOf(rows).filter((copies) => copies.some((row) => foldOf[row] !== foldOf[copies[0]]));
+  const split = groupsOf(rows).filter((copies) => copies.some((row) => foldOf[row] !== foldOf[copies[0]]));
   if (split.length > 0) {
     warn(
       controls,
-      `--ordered puts copies of ${counted(split.length, 'text')} in different folds, which flatters the figures.`,
+      `${option('ordered')} puts copies of ${counted(split.length, 'text')} in different folds, which flatters the figures.`,
     );
   }
   return foldOf;
@@ -79,7 +80,7 @@ function contiguousFolds({ rows }: Dataset, { folds = 2, holdout }: SplitSetting
 /** Says which labels the split cannot measure fairly. */
 function warnOfThinLabels(
   { rows, labels, labelDocuments }: Dataset,
-  { foldOf, tested }: Splits,
+  { foldOf, tested }: FoldAssignment,
   { ordered }: SplitSettings,
   controls: Controls,
 ): void {
@@ -97,8 +98,8 @@ function warnOfThinLabels(
   }
   if (unlearned.length > 0) {
     const remedy = ordered
-      ? 'If the rows are sorted by label, leave out --ordered.'
-      : 'Add rows, or choose others with --labels.';
+      ? `If the rows are sorted by label, leave out ${option('ordered')}.`
+      : `Add rows, or choose others with ${option('labels')}.`;
     warn(
       controls,
       `all rows of ${listed(unlearned)} fall in one test part, so they are never learned and count as wrong. ${remedy}`,
@@ -107,24 +108,24 @@ function warnOfThinLabels(
 }
 
 /** Shares the rows out by `folds` or `holdout`, one of which is given. */
-export function splitRows(dataset: Dataset, settings: SplitSettings, seed: number, controls: Controls): Splits {
+export function splitRows(dataset: Dataset, settings: SplitSettings, seed: number, controls: Controls): FoldAssignment {
   const { rows } = dataset;
   const { folds = 2, holdout, ordered, groupColumn } = settings;
   const groupOf = groupColumn === undefined ? undefined : groupFinder(dataset, groupColumn, controls);
-  const bundles = ordered ? undefined : bundlesOf(rows, groupOf);
-  const units = bundles?.length ?? rows.length;
+  const groups = ordered ? undefined : groupsOf(rows, groupOf);
+  const units = groups?.length ?? rows.length;
   const supply = counted(units, units === rows.length ? 'row' : groupOf ? 'group' : 'distinct text');
   if (holdout === undefined && units < folds) {
-    const remedy = units < 2 ? 'Add more data.' : `Pass --folds ${units} or fewer.`;
+    const remedy = units < 2 ? 'Add more data.' : `Pass ${option('folds', units)} or fewer.`;
     throw new BagwiseError('too-little-data', `${grouped(folds)} folds are more than the data's ${supply}. ${remedy}`);
   }
   const shares = holdout === undefined ? Array<number>(folds).fill(1) : [1 - holdout, holdout];
-  const foldOf = bundles ? assignFolds(rows, { shares, seed, bundles }) : contiguousFolds(dataset, settings, controls);
+  const foldOf = groups ? assignFolds(rows, { shares, seed, groups }) : contiguousFolds(dataset, settings, controls);
   if (holdout !== undefined && !(foldOf.includes(0) && foldOf.includes(1))) {
     const [purpose, change] = foldOf.includes(0) ? ['test', 'larger'] : ['train', 'smaller'];
     throw new BagwiseError(
       'too-little-data',
-      `--holdout ${holdout} of ${supply} leaves nothing to ${purpose} on. Pass a ${change} share, or --folds.`,
+      `${option('holdout', holdout)} of ${supply} leaves nothing to ${purpose} on. Pass a ${change} share, or ${option('folds')}.`,
     );
   }
   const splits = { foldOf, tested: holdout === undefined ? [...shares.keys()] : [1] };

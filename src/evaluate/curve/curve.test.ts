@@ -26,7 +26,7 @@ describe('a curve', () => {
     };
     const { points } = await curve(ROWS, { ...options, onNote: ({ message }) => notes.push(message) });
     expect(points.map(({ x }) => x)).toEqual(Array(8).fill([1, 3, 97]).flat());
-    expect(notes).toEqual([expect.stringContaining('--at 500 is more than the 97 terms')]);
+    expect(notes).toEqual([expect.stringContaining('`at: "500"` is more than the 97 terms')]);
     for (const { method, by, x, all, ...evaluation } of points) {
       expect(evaluation).toEqual(
         await evaluate(await train(ROWS, { method, ...words, select: all ? undefined : `${by}:${x}` }), test),
@@ -49,11 +49,11 @@ describe('a curve', () => {
   });
 
   it.each([
-    [{ by: 'mi' }, '--by goes with --over features'],
-    [{ over: 'features', select: 'mi:5' }, 'in place of --select'],
+    [{ by: 'mi' }, '`by` goes with `over: "features"`'],
+    [{ over: 'features', select: 'mi:5' }, 'in place of `select`'],
     [{ method: 'auto', at: '1' }, 'a single text to train on'],
-    [{ at: '0' }, '--at must be'],
-    [{ test, holdout: 0.5 }, 'leave out --holdout'],
+    [{ at: '0' }, '`at` must be'],
+    [{ test, holdout: 0.5 }, 'leave out `holdout`'],
     [{ test: [{ label: 'c', text: 'x' }] }, "none of the data's labels"],
   ])('refuses bad options (%#)', async (options, message) => {
     await expect(curve(ROWS, { method, ...options })).rejects.toThrow(message);

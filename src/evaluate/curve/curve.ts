@@ -1,6 +1,7 @@
 import { CONTROLS } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { refuseUnknown } from '../../base/options.js';
+import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
 import type { Measure } from '../../counts/options.js';
 import { eligibleTerms } from '../../counts/selection.js';
@@ -9,11 +10,11 @@ import type { Recipe } from '../../learn/recipe.js';
 import { Trainer } from '../../learn/trainer.js';
 import type { Evaluation } from '../../metrics/evaluation.js';
 import type { Method } from '../../model/model-data.js';
-import { fitControls, pacer, playRound, recipesOf } from '../cross-validation/experiment.js';
+import { fitControls, pacer, recipesOf, trainAndTest } from '../cross-validation/experiment.js';
 import { checkKnownLabels } from '../test/evaluate.js';
 import { findingsOf } from '../test/findings.js';
 import { CURVE_OPTIONS, type CurveOptions, curveSettingsOf } from './options.js';
-import { roundOnTestData, roundsOnSplit } from './splits.js';
+import { splitsOfData, splitWithTestData } from './splits.js';
 import { type Step, sampleRows, stepsOf } from './steps.js';
 
 export interface CurvePoint extends Evaluation {
@@ -69,8 +70,8 @@ export async function curve(examples: Examples, options: CurveOptions): Promise<
   const dataset = await readDataset(toSource(examples), recipes[0], controls, settings.groupColumn !== undefined);
   const rounds =
     options.test === undefined
-      ? roundsOnSplit(dataset, settings, controls)
-      : [await roundOnTestData(dataset, options.test, recipes[0], controls)];
+      ? splitsOfData(dataset, settings, controls)
+      : [await splitWithTestData(dataset, options.test, recipes[0], controls)];
   const trainer = new Trainer(dataset, once);
 
   const trials: Trial[] = [];
@@ -96,12 +97,13 @@ export async function curve(examples: Examples, options: CurveOptions): Promise<
       await nextFit();
       if (twin !== undefined) continue;
       const training = size === undefined ? round.training : sampleRows(dataset, round.training, size, seed);
-      marks.push(await playRound(trainer, recipe, { ...round, training }, { labels }));
+      marks.push(await trainAndTest(trainer, recipe, { ...round, training }, { labels }));
     }
     const measured = twin
       ? { ...twin, ...point }
       : { method: recipe.method, ...point, ...findingsOf(marks, beta).evaluation };
-    if (measured.documents === 0) throw new BagwiseError('mismatch', 'no row of --test has any of --labels.');
+    if (measured.documents === 0)
+      throw new BagwiseError('mismatch', `no row of ${option('test')} has any of ${option('labels')}.`);
     checkKnownLabels(measured, dataset.labels, once);
     points.push(measured);
   }

@@ -1,7 +1,8 @@
 import type { Controls } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { choice, integer, list } from '../../base/kinds.js';
-import { type Declarations, flagOf, type Given, type Kind, type Parsed, parseOptions } from '../../base/options.js';
+import { type Declarations, type Given, type Kind, type Parsed, parseOptions } from '../../base/options.js';
+import { option } from '../../base/remedies.js';
 import type { Examples } from '../../base/source.js';
 import { MEASURES } from '../../counts/options.js';
 import { EXPERIMENT_OPTIONS } from '../cross-validation/experiment.js';
@@ -48,18 +49,21 @@ export function curveSettingsOf(options: CurveOptions): CurveSettings {
   checkSplit(settings);
   const splitting = Object.keys(SPLIT_OPTIONS).find((name) => settings[name as keyof typeof SPLIT_OPTIONS]);
   if (options.test !== undefined && splitting !== undefined) {
-    throw new BagwiseError('bad-option', `with --test the data is not split, so leave out ${flagOf(splitting)}.`);
+    throw new BagwiseError(
+      'bad-option',
+      `with ${option('test')} the data is not split, so leave out ${option(splitting)}.`,
+    );
   }
   if (settings.over === 'size' && settings.by !== undefined) {
     throw new BagwiseError(
       'bad-option',
-      '--by goes with --over features. To select terms for a curve over size, use --select.',
+      `${option('by')} goes with ${option('over', 'features')}. To select terms for a curve over size, use ${option('select')}.`,
     );
   }
   if (settings.over === 'features' && settings.select !== undefined) {
     throw new BagwiseError(
       'bad-option',
-      '--over features selects the terms itself. Use --by and --at in place of --select.',
+      `${option('over', 'features')} selects the terms itself. Use ${option('by')} and ${option('at')} in place of ${option('select')}.`,
     );
   }
   return settings.folds === undefined ? { ...settings, holdout: settings.holdout ?? DEFAULT_HOLDOUT } : settings;

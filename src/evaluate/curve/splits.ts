@@ -2,22 +2,23 @@ import { indices } from '../../base/arrays.js';
 import { type Controls, inform, warn } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
 import { counted, grouped } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
 import { checkRows } from '../../learn/data/checks.js';
 import { collectJob, type Dataset } from '../../learn/data/dataset.js';
 import { copyKey } from '../../learn/folds/assign.js';
 import type { Recipe } from '../../learn/recipe.js';
 import { usesFields } from '../../text/options.js';
-import { type Round, roundOf } from '../cross-validation/experiment.js';
+import { splitAtFold, type TrainTestSplit } from '../cross-validation/experiment.js';
 import { splitRows } from '../cross-validation/splits.js';
 import type { CurveSettings } from './options.js';
 
-export async function roundOnTestData(
+export async function splitWithTestData(
   dataset: Dataset,
   examples: Examples,
   recipe: Recipe,
   controls: Controls,
-): Promise<Round> {
+): Promise<TrainTestSplit> {
   const batches: Row[][] = [];
   const onOutput = (batch: Row[]): void => void batches.push(batch);
   await toSource(examples).scan(collectJob, undefined, {
@@ -34,15 +35,15 @@ export async function roundOnTestData(
   if (2 * copies > test.length) {
     warn(
       controls,
-      `${grouped(copies)} of the ${counted(test.length, 'row')} of --test are also training rows, which flatters the figures.`,
+      `${grouped(copies)} of the ${counted(test.length, 'row')} of ${option('test')} are also training rows, which flatters the figures.`,
     );
   }
   return { training: indices(dataset.rows.length), test };
 }
 
-export function roundsOnSplit(dataset: Dataset, settings: CurveSettings, controls: Controls): Round[] {
+export function splitsOfData(dataset: Dataset, settings: CurveSettings, controls: Controls): TrainTestSplit[] {
   const splits = splitRows(dataset, settings, settings.seed, controls);
-  const rounds = splits.tested.map((fold) => roundOf(dataset, splits, fold));
+  const rounds = splits.tested.map((fold) => splitAtFold(dataset, splits, fold));
   if (rounds.length === 1)
     inform(controls, `testing on ${grouped(rounds[0].test.length)} of the ${counted(dataset.rows.length, 'row')}.`);
   return rounds;

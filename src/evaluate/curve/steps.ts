@@ -1,6 +1,8 @@
 // What changes from one point of a curve to the next.
+
 import { type Controls, inform } from '../../base/controls.js';
 import { counted, grouped } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import type { Dataset } from '../../learn/data/dataset.js';
 import { shuffle } from '../../learn/folds/random.js';
 
@@ -25,7 +27,7 @@ export function stepsOf(
   if (beyond.length > 0) {
     inform(
       controls,
-      `--at ${beyond.join(' and ')} is more than the ${counted(limit, noun)} that there are, so all are used.`,
+      `${beyond.map((step) => option('at', step)).join(' and ')} is more than the ${counted(limit, noun)} that there are, so all are used.`,
     );
   }
   const within = numbers.filter((step) => step < limit);

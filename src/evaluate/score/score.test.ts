@@ -60,7 +60,7 @@ describe('score', () => {
     [[], [], {}, 'too-little-data', 'nothing to score'],
     ['ab', 'ab', {}, 'bad-option', 'gold must be an array'],
     [['a'], [{ predicted: 'a', confidence: 87 }], {}, 'bad-row', 'example 1: a confidence must be'],
-    [['a'], ['a'], { beta: -1 }, 'bad-option', '--beta'],
+    [['a'], ['a'], { beta: -1 }, 'bad-option', '`beta`'],
     [['a'], ['a'], { betta: 2 }, 'bad-option', 'betta'],
   ])('refuses %j against %j with %j', async (gold, predicted, options, code, message) => {
     await expect(score(gold, predicted, options)).rejects.toMatchObject({

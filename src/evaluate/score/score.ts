@@ -5,7 +5,7 @@ import { parseOptions, refuseUnknown } from '../../base/options.js';
 import { counted, listed } from '../../base/phrases.js';
 import type { Evaluation } from '../../metrics/evaluation.js';
 import { labelsOf } from '../../metrics/tally.js';
-import { type Findings, findingsOf, Marker, type Wishes } from '../test/findings.js';
+import { type DetailOptions, type Findings, findingsOf, ResultCollector } from '../test/findings.js';
 import { EVALUATE_OPTIONS, type EvaluateOptions } from '../test/options.js';
 import type { Labelled, Predicted } from './answers.js';
 import { type Items, type Pair, pairUp } from './pairs.js';
@@ -25,14 +25,14 @@ function warnOfForeignAnswers({ labels }: Evaluation, controls: Controls): void 
 export async function scorePairs(
   pairs: AsyncIterable<Pair>,
   options: EvaluateOptions,
-  wishes: Wishes = {},
+  wishes: DetailOptions = {},
 ): Promise<Findings> {
   refuseUnknown(options, EVALUATE_OPTIONS, CONTROLS);
   const { labels, beta } = parseOptions(EVALUATE_OPTIONS, options);
   const chosen = labels && new Set(labels);
   const keep = (all: readonly string[]): readonly string[] => (chosen ? all.filter((one) => chosen.has(one)) : all);
   // `labels` drops rows of a one-label task but labels of a multi-label one, and only the last row tells which this is.
-  const [asSingles, asSets] = [new Marker(wishes), new Marker(wishes)];
+  const [asSingles, asSets] = [new ResultCollector(wishes), new ResultCollector(wishes)];
   let isMultiLabel = false;
   let unlabelled = 0;
   for await (const { truth, answer, ...document } of pairs) {

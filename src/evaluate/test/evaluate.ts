@@ -3,12 +3,13 @@ import { CONTROLS, type Controls, inform, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { parseOptions, refuseUnknown } from '../../base/options.js';
 import { counted, listed } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
 import { checkRows } from '../../learn/data/checks.js';
 import type { Evaluation } from '../../metrics/evaluation.js';
 import { Model } from '../../model/model.js';
-import { type ExamSummary, examineJob } from './evaluator.js';
-import { type Findings, findingsOf, type Wishes } from './findings.js';
+import { type EvaluatorSummary, evaluateJob } from './evaluator.js';
+import { type DetailOptions, type Findings, findingsOf } from './findings.js';
 import { EVALUATE_OPTIONS, type EvaluateOptions } from './options.js';
 
 /** Lists the true labels that training never saw, and refuses data that has no others. */
@@ -20,19 +21,22 @@ export function checkKnownLabels({ labels }: Evaluation, known: readonly string[
   const names = listed(lacking.map(({ label }) => label));
   if (lacking.length === present.length) {
     const sides = `The data has ${names}; the model has ${listed(known)}.`;
-    throw new BagwiseError('mismatch', `the model has none of the data's labels. ${sides} Check --label-column.`);
+    throw new BagwiseError(
+      'mismatch',
+      `the model has none of the data's labels. ${sides} Check ${option('labelColumn')}.`,
+    );
   }
   const misses = counted(sum(lacking.map(({ support }) => support)), 'sure miss', 'sure misses');
   warn(
     controls,
-    `the model lacks ${counted(lacking.length, 'label')} of the data (${misses}): ${names}. --labels can leave them out.`,
+    `the model lacks ${counted(lacking.length, 'label')} of the data (${misses}): ${names}. ${option('labels')} can leave them out.`,
   );
 }
 
 function isTrainingData(
   model: Model,
   { labels }: Evaluation,
-  parts: readonly ExamSummary[],
+  parts: readonly EvaluatorSummary[],
   chosen?: readonly string[],
 ): boolean {
   const { labelDocuments, labelTokens } = model.trainedOn;
@@ -43,7 +47,7 @@ function isTrainingData(
 }
 
 /** The findings of an exam whose parts ran on threads or on a cluster. It says what the user should know of them. */
-export function concludeExam(model: Model, parts: readonly ExamSummary[], options: EvaluateOptions): Findings {
+export function concludeExam(model: Model, parts: readonly EvaluatorSummary[], options: EvaluateOptions): Findings {
   const { labels: given, beta } = parseOptions(EVALUATE_OPTIONS, options);
   const chosen = given ?? model.chosenLabels;
   const findings = findingsOf(parts, beta);
@@ -51,11 +55,11 @@ export function concludeExam(model: Model, parts: readonly ExamSummary[], option
   const dropped = sum(parts.map((part) => part.dropped));
   checkRows(evaluation.documents + dropped, sum(parts.map((part) => part.unlabelled)), options);
   if (chosen !== undefined) {
-    const origin = given === undefined ? 'the --labels that the model was trained with' : '--labels';
+    const origin = given === undefined ? `the ${option('labels')} that the model was trained with` : option('labels');
     const present = new Set(evaluation.labels.filter(({ support }) => support > 0).map(({ label }) => label));
     if (present.size === 0) throw new BagwiseError('mismatch', `no row has any of ${origin}: ${listed(chosen)}.`);
     const absent = given?.filter((label) => !present.has(label)) ?? [];
-    if (absent.length > 0) warn(options, `--labels names ${listed(absent)}, which the data lacks.`);
+    if (absent.length > 0) warn(options, `${option('labels')} names ${listed(absent)}, which the data lacks.`);
     if (dropped > 0) inform(options, `left out ${counted(dropped, 'row')} outside ${origin}.`);
   }
   checkKnownLabels(evaluation, model.labels, options);
@@ -76,7 +80,7 @@ export async function examine(
   model: Model,
   examples: Examples,
   options: EvaluateOptions,
-  wishes: Wishes = {},
+  wishes: DetailOptions = {},
 ): Promise<Findings> {
   if (!(model instanceof Model)) throw new BagwiseError('bad-option', 'evaluate takes a model, then examples.');
   refuseUnknown(options, EVALUATE_OPTIONS, CONTROLS);
@@ -90,7 +94,7 @@ export async function examine(
   };
   const { onNote, onProgress, signal } = options;
   const needs = { labels: true, fields: model.usesFields, columns: model.columns };
-  const parts = await toSource(examples).scan(examineJob(model), setup, { onNote, onProgress, signal, ...needs });
+  const parts = await toSource(examples).scan(evaluateJob(model), setup, { onNote, onProgress, signal, ...needs });
   return concludeExam(model, parts, options);
 }
 

@@ -5,16 +5,16 @@ import { type Answer, isRight } from '../../metrics/tally.js';
 import type { Classifier } from '../../model/classifier.js';
 import { load } from '../../model/load.js';
 import type { Model } from '../../model/model.js';
-import { type Bag, tokensIn } from '../../text/vocabulary/vocabulary.js';
-import { Marker, type Marks, type Wishes } from './findings.js';
+import { type Bag, tokensIn } from '../../text/vocabulary/bag.js';
+import { type DetailOptions, type PartialResult, ResultCollector } from './findings.js';
 
-export interface Exam extends Wishes {
+export interface EvaluatorOptions extends DetailOptions {
   /** Score only these labels. */
   readonly labels?: readonly string[];
 }
 
 /** What examining some rows gives, as plain data. */
-export interface ExamSummary extends Marks {
+export interface EvaluatorSummary extends PartialResult {
   readonly unlabelled: number;
   /** Rows that the exam's `labels` left out. */
   readonly dropped: number;
@@ -23,23 +23,23 @@ export interface ExamSummary extends Marks {
 }
 
 /** Puts labelled rows to a model, and marks its answers. */
-export class Examiner {
+export class Evaluator {
   readonly #classifier: Classifier;
   readonly #multiLabel: boolean;
   readonly #chosen: ReadonlySet<string> | undefined;
   readonly #hidesLabels: boolean;
-  readonly #marker: Marker;
+  readonly #marker: ResultCollector;
   readonly #labelTokens: Map<string, number>;
   #unlabelled = 0;
   #dropped = 0;
 
-  constructor(model: Model, exam: Exam) {
+  constructor(model: Model, exam: EvaluatorOptions) {
     const chosen = exam.labels && new Set(exam.labels);
     this.#classifier = model.classifier;
     this.#multiLabel = model.multiLabel;
     this.#chosen = chosen;
     this.#hidesLabels = chosen !== undefined && model.labels.some((label) => !chosen.has(label));
-    this.#marker = new Marker(exam);
+    this.#marker = new ResultCollector(exam);
     this.#labelTokens = new Map(model.labels.map((label) => [label, 0]));
   }
 
@@ -85,22 +85,22 @@ export class Examiner {
     };
   }
 
-  summary(): ExamSummary {
+  summary(): EvaluatorSummary {
     const labelTokens = [...this.#labelTokens.values()];
     return { ...this.#marker.marks(), unlabelled: this.#unlabelled, dropped: this.#dropped, labelTokens };
   }
 }
 
-export interface ExamSetup extends Exam {
+export interface EvaluatorSetup extends EvaluatorOptions {
   readonly model: Uint8Array;
 }
 
 /** Examines the rows that one thread gets. A thread that already holds the model passes it, and loads none. */
-export function examineJob(held?: Model): Job<ExamSetup, readonly Row[], void, ExamSummary> {
+export function evaluateJob(held?: Model): Job<EvaluatorSetup, readonly Row[], void, EvaluatorSummary> {
   return {
-    name: 'examine',
+    name: 'evaluate',
     async start(setup) {
-      const examiner = new Examiner(held ?? (await load(setup.model)), setup);
+      const examiner = new Evaluator(held ?? (await load(setup.model)), setup);
       return {
         step(rows) {
           for (const row of rows) examiner.examine(row);

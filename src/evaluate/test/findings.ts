@@ -3,28 +3,28 @@ import { type Answer, isRight, labelsOf, Tally, type TallyData } from '../../met
 import { type Mistake, Mistakes, surestMistakes } from './mistakes.js';
 
 /** What marking some documents gives, as plain data. */
-export interface Marks {
+export interface PartialResult {
   readonly tally: TallyData;
   /** Surest first. Empty unless they were asked for. */
   readonly mistakes: readonly Mistake[];
 }
 
 /** An evaluation with what lies behind it, for printers and reports. */
-export interface Findings extends Marks {
+export interface Findings extends PartialResult {
   readonly evaluation: Evaluation;
 }
 
 /** What a printer or a report wants beyond the evaluation. */
-export interface Wishes {
+export interface DetailOptions {
   readonly mistakes?: boolean;
 }
 
 /** Marks answers against the truth. */
-export class Marker {
+export class ResultCollector {
   readonly #tally = new Tally();
   readonly #mistakes: Mistakes | undefined;
 
-  constructor({ mistakes }: Wishes = {}) {
+  constructor({ mistakes }: DetailOptions = {}) {
     this.#mistakes = mistakes ? new Mistakes() : undefined;
   }
 
@@ -34,12 +34,12 @@ export class Marker {
     this.#mistakes.add({ id, text, truth, answer: labelsOf(answer), confidence: answer.confidence });
   }
 
-  marks(): Marks {
+  marks(): PartialResult {
     return { tally: this.#tally.toJSON(), mistakes: this.#mistakes?.surest() ?? [] };
   }
 }
 
-export function findingsOf(parts: readonly Marks[], beta: number): Findings {
+export function findingsOf(parts: readonly PartialResult[], beta: number): Findings {
   const tally = Tally.sum(parts.map((part) => part.tally));
   const mistakes = surestMistakes(parts.flatMap((part) => part.mistakes));
   return { evaluation: evaluationOf(tally, beta), tally, mistakes };

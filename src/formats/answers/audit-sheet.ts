@@ -1,5 +1,5 @@
 import { printableJson } from '../../base/printable.js';
-import type { Audit, Suspect } from '../../evaluate/audit/audit.js';
+import type { Audit, ReportedLabelIssue } from '../../evaluate/audit/audit.js';
 import type { Layout } from '../pipeline/rows.js';
 import { delimitedLine, sheetStyleOf } from '../table/delimited.js';
 
@@ -7,7 +7,10 @@ const NAMES = ['id', 'label', 'suggested', 'confidence', 'text', 'file', 'line']
 const NAMES_FOR_SETS = NAMES.with(1, 'labels').with(2, 'suggestedLabels');
 
 /** A suspect as `--json` gives it. */
-export function suspectRecord({ row: { id, labels }, suggested, confidence }: Suspect, multiLabel: boolean): object {
+export function suspectRecord(
+  { row: { id, labels }, suggested, confidence }: ReportedLabelIssue,
+  multiLabel: boolean,
+): object {
   return multiLabel
     ? { id, labels, suggestedLabels: suggested, confidence }
     : { id, label: labels[0], suggested: suggested[0], confidence };

@@ -1,11 +1,12 @@
 import { BagwiseError, type Place } from '../../base/errors.js';
 import { quoted } from '../../base/phrases.js';
 import { printableJson } from '../../base/printable.js';
+import { option } from '../../base/remedies.js';
 import type { Prediction } from '../../model/prediction.js';
 import { membersOf } from '../json/members.js';
 
 /** A prediction, or what stands in for one where the row could not be read. */
-export type Answer = Omit<Prediction, 'abstained'> & { abstained?: Prediction['abstained'] | 'bad-row' };
+export type RowAnswer = Omit<Prediction, 'abstained'> & { abstained?: Prediction['abstained'] | 'bad-row' };
 
 export interface AnswerShape {
   readonly multiLabel: boolean;
@@ -18,7 +19,7 @@ export interface AnswerShape {
 export class AnswerColumns {
   /** As they are written, with the prefix. */
   readonly names: readonly string[];
-  readonly #keys: readonly (keyof Answer)[];
+  readonly #keys: readonly (keyof RowAnswer)[];
   readonly #jsonNames: readonly string[];
   readonly #jsonByString = new Map<string, string>();
   /** Spares nearly every row a search of its keys. */
@@ -44,11 +45,15 @@ export class AnswerColumns {
     const clash = [...own].find((name) => this.names.includes(name));
     if (clash === undefined) return;
     const problem = `the input has a column ${quoted(clash)}, and the answers would add another.`;
-    throw new BagwiseError('bad-input', `${problem} Pass --prefix, such as --prefix new_, to rename those.`, place);
+    throw new BagwiseError(
+      'bad-input',
+      `${problem} Pass ${option('prefix')}, such as ${option('prefix', 'new_')}, to rename those.`,
+      place,
+    );
   }
 
   /** The text of a JSON object with the answer's members after its own. */
-  appendTo(json: string, answer: Answer, place: Place): string {
+  appendTo(json: string, answer: RowAnswer, place: Place): string {
     if (this.#mayClash.test(json)) this.checkAgainst(membersOf(json).keys(), place);
     let line = json.slice(0, -1).trimEnd();
     let comma = line === '{' ? '' : ',';
@@ -62,14 +67,14 @@ export class AnswerColumns {
   }
 
   /** The strings of an answer are few and recur on every row. */
-  #jsonOf(value: Answer[keyof Answer]): string {
+  #jsonOf(value: RowAnswer[keyof RowAnswer]): string {
     if (typeof value !== 'string') return typeof value === 'number' ? String(value) : printableJson(value);
     if (!this.#jsonByString.has(value)) this.#jsonByString.set(value, printableJson(value));
     return this.#jsonByString.get(value) as string;
   }
 
   /** A list goes into its cell as JSON. */
-  cellsOf(answer: Answer): string[] {
+  cellsOf(answer: RowAnswer): string[] {
     return this.#keys.map((key) =>
       Array.isArray(answer[key]) ? JSON.stringify(answer[key]) : String(answer[key] ?? ''),
     );

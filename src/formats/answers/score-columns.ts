@@ -1,8 +1,10 @@
 // Which columns of a table hold the truth, and which a system's answers.
+
 import { type Controls, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { probability } from '../../base/kinds.js';
 import { listed, quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { namedAs, plainName } from '../detect/column-names.js';
 import { profileOf } from '../detect/column-profiles.js';
 import { matching } from '../detect/columns.js';
@@ -61,7 +63,7 @@ export function usualColumns({ names, sample }: Sheet, role: Parameters<typeof n
 
 export function truthColumn(sheet: Sheet, wanted: string | undefined): string | undefined {
   const named = sheet.names.filter((name) => TRUTH_NAMES.includes(plainName(name)));
-  return pick(sheet, '--label-column', wanted, named.length > 0 ? named : usualColumns(sheet, 'label'));
+  return pick(sheet, option('labelColumn'), wanted, named.length > 0 ? named : usualColumns(sheet, 'label'));
 }
 
 /** The `--prefix` of a column that `predict` wrote. */
@@ -72,7 +74,7 @@ function prefixOf(name: string): string | undefined {
 export function answerColumn(sheet: Sheet, wanted: string | undefined): string | undefined {
   const isOwn = (name: string): boolean => name.endsWith('predicted') && sheet.names.includes(`${prefixOf(name)}best`);
   const named = sheet.names.filter((name) => isOwn(name) || ANSWER_NAMES.includes(plainName(name)));
-  return pick(sheet, '--predicted-column', wanted, named);
+  return pick(sheet, option('predictedColumn'), wanted, named);
 }
 
 /** A number from 0 to 1 has no thousands, so a comma in it is a decimal one. */

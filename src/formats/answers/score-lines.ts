@@ -1,8 +1,10 @@
 // Plain lines for `score`: one label each, or a truth and an answer each.
+
 import { BagwiseError } from '../../base/errors.js';
 import { counted, grouped } from '../../base/phrases.js';
-import type { RawRow } from '../../node/files/read-table.js';
+import { option } from '../../base/remedies.js';
 import { plainName, roleOf } from '../detect/column-names.js';
+import type { RawRow } from '../pipeline/rows.js';
 import { ANSWER_NAMES, TRUTH_NAMES } from './score-columns.js';
 
 type Line = { readonly text: string; readonly line: number | undefined };
@@ -49,7 +51,7 @@ export async function* pairLines(
       const remedy =
         cells.length === 1
           ? 'If the answers are in another file, name both.'
-          : 'Put a tab between labels that hold spaces, or pass --format csv for a table.';
+          : `Put a tab between labels that hold spaces, or pass ${option('format', 'csv')} for a table.`;
       const problem = `expected a true label and a predicted one, but this line has ${counted(cells.length, 'word')}.`;
       throw new BagwiseError('bad-row', `${problem} ${remedy}`, { file, line });
     }

@@ -1,8 +1,8 @@
 import { percent } from '../../base/phrases.js';
 import { printable, printableJson } from '../../base/printable.js';
-import type { Entry, Layout } from '../pipeline/rows.js';
+import type { Layout, ParsedRow } from '../pipeline/rows.js';
 import { delimitedLine, sheetStyleOf } from '../table/delimited.js';
-import { type Answer, AnswerColumns, type AnswerShape } from './columns.js';
+import { AnswerColumns, type AnswerShape, type RowAnswer } from './columns.js';
 import { cellsUnder, ownJson } from './own-columns.js';
 
 /** `terminal` is a line of JSON for each row of a table, which the command lines up. */
@@ -17,7 +17,7 @@ export interface WriterSettings extends AnswerShape {
 /** Makes the text of `predict`'s output. */
 export interface AnswerWriter {
   readonly header: string;
-  line(entry: Entry, answer: Answer): string;
+  line(entry: ParsedRow, answer: RowAnswer): string;
 }
 
 function tableWriter(columns: AnswerColumns, { form, layout }: WriterSettings): AnswerWriter {
@@ -33,7 +33,7 @@ const LONGEST_EXCERPT = 200;
 function terminalWriter({ layout, top, label }: WriterSettings): AnswerWriter {
   const line = (...cells: (string | false)[]): string => `${printableJson(cells.filter((cell) => cell !== false))}\n`;
   const hasId = layout.names.includes('id');
-  const shown = ({ abstained, best, predicted, predictedLabels }: Answer): string =>
+  const shown = ({ abstained, best, predicted, predictedLabels }: RowAnswer): string =>
     abstained === undefined
       ? (predictedLabels?.join(', ') ?? predicted ?? '') || '(none)'
       : abstained === 'low-confidence'

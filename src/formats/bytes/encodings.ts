@@ -1,5 +1,6 @@
 import { BagwiseError, type Place } from '../../base/errors.js';
 import { quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { Lookahead } from './lookahead.js';
 
 const MARKS = { 'utf-8': [0xef, 0xbb, 0xbf], 'utf-16le': [0xff, 0xfe], 'utf-16be': [0xfe, 0xff] };
@@ -15,8 +16,8 @@ function markedEncoding(head: Uint8Array): string | undefined {
 export function badEncoding(encoding: string, place: Place): BagwiseError {
   const remedy =
     encoding === 'utf-8'
-      ? 'If the file comes from Excel or Windows, pass --encoding windows-1252; otherwise name its encoding.'
-      : 'Check --encoding, or save the file as UTF-8.';
+      ? `If the file comes from Excel or Windows, pass ${option('encoding', 'windows-1252')}; otherwise name its encoding.`
+      : `Check ${option('encoding')}, or save the file as UTF-8.`;
   return new BagwiseError('bad-encoding', `these bytes are not ${encoding.toUpperCase()} text. ${remedy}`, place);
 }
 
@@ -27,7 +28,10 @@ async function decoderFor(encoding: string, fatal: boolean): Promise<TextDecoder
     return new TextDecoder(encoding, { fatal });
   } catch {
     const examples = 'utf-8, windows-1252, utf-16le, shift_jis or gb18030';
-    throw new BagwiseError('bad-option', `--encoding must be a name such as ${examples}, not ${quoted(encoding)}.`);
+    throw new BagwiseError(
+      'bad-option',
+      `${option('encoding')} must be a name such as ${examples}, not ${quoted(encoding)}.`,
+    );
   }
 }
 

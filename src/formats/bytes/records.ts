@@ -1,12 +1,13 @@
 import { BagwiseError, locate } from '../../base/errors.js';
 import { pastLimit } from '../../base/limits.js';
+import { option } from '../../base/remedies.js';
 import { joinBytes } from './join-bytes.js';
 
 /** Even with every byte spelt out as \u0000, a record stays within the longest string that JavaScript has. */
 export const RECORD_LIMIT = {
   most: 2 ** 26,
   what: 'bytes in one record',
-  remedy: 'Split it into shorter texts, or check --format.',
+  remedy: `Split it into shorter texts, or check ${option('format')}.`,
 } as const;
 
 const LINE_FEED = 0x0a;
@@ -143,7 +144,11 @@ export class RecordCutter {
 
   #unclosedQuote(): BagwiseError {
     const place = { file: this.#file, line: this.#quoteLine };
-    return new BagwiseError('bad-input', 'a quote opens here and never closes. Close it, or pass --quote none.', place);
+    return new BagwiseError(
+      'bad-input',
+      `a quote opens here and never closes. Close it, or pass ${option('quote', 'none')}.`,
+      place,
+    );
   }
 }
 

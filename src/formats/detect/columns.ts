@@ -1,6 +1,6 @@
 import { BagwiseError } from '../../base/errors.js';
-import { flagOf } from '../../base/options.js';
 import { listed, quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import type { ColumnChoices } from '../../base/source.js';
 import type { Needs } from '../pipeline/rows.js';
 import { isTitleName, namedAs, plainName } from './column-names.js';
@@ -31,7 +31,11 @@ export interface Columns {
   readonly id: number | undefined;
 }
 
-export const COLUMN_LIMIT = { most: 2 ** 14, what: 'columns', remedy: 'Check --format and --delimiter.' } as const;
+export const COLUMN_LIMIT = {
+  most: 2 ** 14,
+  what: 'columns',
+  remedy: `Check ${option('format')} and ${option('delimiter')}.`,
+} as const;
 
 /** The rows seen so far do not show which column is which. More rows might. */
 export class UnclearColumns extends BagwiseError {}
@@ -59,15 +63,15 @@ export function matching(names: readonly string[], wanted: string): number[] {
   return tiers.find((found) => found.length > 0) ?? position;
 }
 
-function chosen(sample: Sample, request: ColumnRequest, option: 'textColumn' | 'labelColumn' | 'idColumn'): number[] {
-  const wantedBy = (choices?: ColumnChoices): string[] => [choices?.[option] ?? []].flat();
+function chosen(sample: Sample, request: ColumnRequest, role: 'textColumn' | 'labelColumn' | 'idColumn'): number[] {
+  const wantedBy = (choices?: ColumnChoices): string[] => [choices?.[role] ?? []].flat();
   const given = wantedBy(request.given).map((wanted) => {
     const found = matching(sample.names, wanted);
     if (found.length === 1) return found[0];
     const problem = found.length === 0 ? 'there is no column' : 'several columns have the name';
     throw new BagwiseError(
       'bad-input',
-      `${problem} ${quoted(wanted)}. ${inventory(sample)} Give ${flagOf(option)} a name or a number from 1.`,
+      `${problem} ${quoted(wanted)}. ${inventory(sample)} Give ${option(role)} a name or a number from 1.`,
     );
   });
   if (given.length > 0) return given;
@@ -83,7 +87,7 @@ function unclear(sample: Sample, role: 'text' | 'label', candidates: readonly Pr
           .map(({ column }) => shown(sample.names, column))
           .join(' or ')}.`
       : `no column clearly holds the ${role}${role === 'label' ? 's' : ''}.`;
-  return new UnclearColumns('bad-input', `${problem} ${inventory(sample)} Choose with --${role}-column.`);
+  return new UnclearColumns('bad-input', `${problem} ${inventory(sample)} Choose with ${option(`${role}Column`)}.`);
 }
 
 function findText(sample: Sample, free: readonly Profile[]): number[] {

@@ -1,10 +1,11 @@
 import type { Framing } from '../bytes/records.js';
 import { hasFastTextLabel, parseFastText } from '../fasttext.js';
-import { isJsonObject, planJson } from '../json/rows.js';
+import { detectJsonSchema, isJsonObject } from '../json/rows.js';
 import type { ReadSettings } from '../options.js';
-import type { Planned } from '../pipeline/record-schemas.js';
+import type { RecordSchema } from '../pipeline/record-schemas.js';
+import type { DetectedSchema } from '../pipeline/rows.js';
 import type { Dialect } from '../table/delimited.js';
-import { type NumberedCells, planTable } from '../table/rows.js';
+import { detectTableSchema, type NumberedCells } from '../table/rows.js';
 import { roleOf } from './column-names.js';
 import type { ColumnRequest } from './columns.js';
 import { cellsOrNothing, declaredDelimiter, findDialect, firstRows, framingOf } from './delimiter.js';
@@ -66,20 +67,20 @@ function sampleCells(head: Head, dialect: Dialect): { rows: NumberedCells[]; aft
 }
 
 /** How to cut a text file into records, and how to read them. */
-export function planText(
+export function detectLineSchema(
   head: Head,
   format: LineFormat,
   settings: ReadSettings,
   request: ColumnRequest,
-): Planned & { framing: Framing } {
-  if (format === 'lines') return { plan: { format }, layout: { names: ['text'] }, framing: {} };
+): DetectedSchema<RecordSchema> & { framing: Framing } {
+  if (format === 'lines') return { schema: { format }, layout: { names: ['text'] }, framing: {} };
   if (format === 'csv' || format === 'tsv') {
     const dialect = findDialect(head, format, settings);
     const { rows, afterLine } = sampleCells(head, dialect);
-    const planned = planTable(rows, head.isAll && rows.length < SAMPLE_RECORDS, request, settings.header);
+    const planned = detectTableSchema(rows, head.isAll && rows.length < SAMPLE_RECORDS, request, settings.header);
     return {
       ...planned,
-      plan: { ...planned.plan, dialect },
+      schema: { ...planned.schema, dialect },
       layout: { ...planned.layout, delimiter: dialect.delimiter },
       afterLine: planned.afterLine || afterLine,
       framing: framingOf(dialect),
@@ -87,7 +88,11 @@ export function planText(
   }
   const lines = recordsOf(head, {}, SAMPLE_RECORDS).map(({ text }) => text);
   if (format === 'jsonl')
-    return { ...planJson(lines, head.isAll && lines.length < SAMPLE_RECORDS, request), framing: {} };
+    return { ...detectJsonSchema(lines, head.isAll && lines.length < SAMPLE_RECORDS, request), framing: {} };
   const listsLabels = lines.some((line) => (parseFastText(line).labels?.length ?? 0) > 1);
-  return { plan: { format }, layout: { names: [listsLabels ? 'labels' : 'label', 'text'], listsLabels }, framing: {} };
+  return {
+    schema: { format },
+    layout: { names: [listsLabels ? 'labels' : 'label', 'text'], listsLabels },
+    framing: {},
+  };
 }

@@ -1,5 +1,6 @@
 import { BagwiseError, locate } from '../../base/errors.js';
 import { pastLimit } from '../../base/limits.js';
+import { option } from '../../base/remedies.js';
 import { DOCUMENT_LIMITS } from '../document-limits.js';
 import { UNWRAP } from './rows.js';
 
@@ -35,9 +36,9 @@ class ArraySplitter {
   /** Takes a character outside the elements, and says whether it starts one. */
   private startsElement(character: string): boolean {
     if (this.state === 'end') {
-      this.fail('there is more after the array has closed. For one record a line, pass --format jsonl.');
+      this.fail(`there is more after the array has closed. For one record a line, pass ${option('format', 'jsonl')}.`);
     } else if (this.state === 'start') {
-      const remedy = `If an object holds the records, ${UNWRAP}. For one record a line, pass --format jsonl.`;
+      const remedy = `If an object holds the records, ${UNWRAP}. For one record a line, pass ${option('format', 'jsonl')}.`;
       if (character !== '[') this.fail(`expected a JSON array of records. ${remedy}`);
       this.state = 'first';
     } else if (character === ']' && this.state === 'first') this.state = 'end';

@@ -2,13 +2,14 @@ import type { Fields } from '../../base/documents.js';
 import { BagwiseError } from '../../base/errors.js';
 import { checkLimit } from '../../base/limits.js';
 import { listed, quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { COLUMN_LIMIT, type ColumnRequest, describeColumns, findColumns } from '../detect/columns.js';
-import type { Parts, Planned } from '../pipeline/record-schemas.js';
+import type { DetectedSchema, RecordParts } from '../pipeline/rows.js';
 import { joinTexts, labelsIn } from '../pipeline/rows.js';
 import { cellOf, membersOf } from './members.js';
 
 /** The keys of a JSON object that hold each part of a row. */
-export interface JsonPlan {
+export interface JsonSchema {
   readonly format: 'json';
   readonly text: readonly string[];
   /** A row's labels are under the first of these keys that it has. */
@@ -34,7 +35,7 @@ function parseObject(json: string): JsonObject {
   } catch (error) {
     problem = `this is not valid JSON (${(error as SyntaxError).message})`;
   }
-  throw new BagwiseError('bad-row', `${problem}. Write each row as one object, or pass --skip-bad-rows.`);
+  throw new BagwiseError('bad-row', `${problem}. Write each row as one object.`);
 }
 
 export function isJsonObject(json: string): boolean {
@@ -46,13 +47,17 @@ export function isJsonObject(json: string): boolean {
 }
 
 /** Finds the columns from the first records. Malformed ones are left for `parseJson` to report. */
-export function planJson(records: readonly string[], isAll: boolean, request: ColumnRequest): Planned<JsonPlan> {
+export function detectJsonSchema(
+  records: readonly string[],
+  isAll: boolean,
+  request: ColumnRequest,
+): DetectedSchema<JsonSchema> {
   const objects = records.filter(isJsonObject).map(membersOf);
   const names = [...new Set(objects.flatMap((members) => [...members.keys()]))];
   checkLimit(names.length, COLUMN_LIMIT);
   const labelSeparator = request.given.labelSeparator ?? request.remembered?.labelSeparator;
   const usual = { format: 'json', text: ['text'], label: LABEL_KEYS, id: 'id', labelSeparator } as const;
-  if (objects.length === 0) return { plan: usual, layout: { names: usual.text } };
+  if (objects.length === 0) return { schema: usual, layout: { names: usual.text } };
 
   // Rows may mix `label` with `labels`, and a `fields` object is neither a text nor a label.
   const hasBoth = LABEL_KEYS.every((key) => names.includes(key));
@@ -68,7 +73,7 @@ export function planJson(records: readonly string[], isAll: boolean, request: Co
   const label = isUsual ? LABEL_KEYS : [found];
   const hasLists = objects.some((members) => label.some((key) => members.get(key)?.startsWith('[')));
   return {
-    plan: { ...usual, text: columns.text.map((column) => names[column]), label, id: names[columns.id ?? -1] ?? 'id' },
+    schema: { ...usual, text: columns.text.map((column) => names[column]), label, id: names[columns.id ?? -1] ?? 'id' },
     layout: { names, listsLabels: hasLists || labelSeparator !== undefined },
     taken: describeColumns(names, columns),
   };
@@ -87,19 +92,20 @@ function textOf(object: JsonObject, keys: readonly string[], json: string): stri
   if (keys.length > 0 && values.every((value) => value === undefined)) {
     const has = Object.keys(object).length === 0 ? 'is empty' : `has ${listed(Object.keys(object))}`;
     const problem = `there is no ${keys.map(quoted).join(' or ')} in this row, which ${has}.`;
-    throw new BagwiseError('bad-row', `${problem} Add it, or pass --text-column or --skip-bad-rows.`);
+    throw new BagwiseError('bad-row', `${problem} Add it, or pass ${option('textColumn')}.`);
   }
   const nested = keys.find((_, at) => typeof values[at] === 'object' && values[at] !== null);
   if (nested !== undefined) {
-    const remedy = `If it holds all the rows, ${UNWRAP}. Otherwise fix the row, or pass --text-column or --skip-bad-rows.`;
+    const remedy = `If it holds all the rows, ${UNWRAP}. Otherwise fix the row, or pass ${option('textColumn')}.`;
     throw new BagwiseError('bad-row', `${quoted(nested)} must be a string. ${remedy}`);
   }
   return joinTexts(values.map((value) => String(value ?? '')));
 }
 
 /** The other members, and those of a `fields` object such as `convert` writes. */
-function fieldsOf(object: JsonObject, plan: JsonPlan, json: string): Fields | undefined {
-  const isOther = (key: string): boolean => !plan.text.includes(key) && !plan.label.includes(key) && key !== plan.id;
+function fieldsOf(object: JsonObject, schema: JsonSchema, json: string): Fields | undefined {
+  const isOther = (key: string): boolean =>
+    !schema.text.includes(key) && !schema.label.includes(key) && key !== schema.id;
   if (!Object.keys(object).some(isOther)) return undefined;
   const members = [...membersOf(json)]
     .filter(([key]) => isOther(key))
@@ -108,17 +114,21 @@ function fieldsOf(object: JsonObject, plan: JsonPlan, json: string): Fields | un
 }
 
 /** The parts of a row from the source text of a JSON object. */
-export function parseJson(json: string, plan: JsonPlan, wantsLabels: boolean, wantsFields: boolean): Parts {
+export function parseJson(json: string, schema: JsonSchema, wantsLabels: boolean, wantsFields: boolean): RecordParts {
   const object = parseObject(json);
   let label: unknown;
-  if (wantsLabels) for (const key of plan.label) label ??= valueAt(object, key, json);
-  const id = valueAt(object, plan.id, json);
+  if (wantsLabels) for (const key of schema.label) label ??= valueAt(object, key, json);
+  const id = valueAt(object, schema.id, json);
   return {
     id:
-      id === undefined || id === null ? undefined : typeof id === 'object' ? membersOf(json).get(plan.id) : String(id),
-    text: textOf(object, plan.text, json),
-    labels: labelsIn(label, plan.labelSeparator),
-    fields: wantsFields ? fieldsOf(object, plan, json) : undefined,
+      id === undefined || id === null
+        ? undefined
+        : typeof id === 'object'
+          ? membersOf(json).get(schema.id)
+          : String(id),
+    text: textOf(object, schema.text, json),
+    labels: labelsIn(label, schema.labelSeparator),
+    fields: wantsFields ? fieldsOf(object, schema, json) : undefined,
     own: json,
   };
 }

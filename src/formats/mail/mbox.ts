@@ -1,6 +1,7 @@
 import { latin1toString } from '@exodus/bytes/single-byte.js';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { pastLimit } from '../../base/limits.js';
+import { option } from '../../base/remedies.js';
 import { joinBytes } from '../bytes/join-bytes.js';
 import { DOCUMENT_LIMITS } from '../document-limits.js';
 
@@ -103,7 +104,7 @@ export async function* splitMbox(
   function add(line: Uint8Array): void {
     if (mail !== undefined) mail.add(line);
     else if (!isBlank(line)) {
-      const problem = 'a mailbox starts with a "From " line and a header. For a single mail, pass --format mail.';
+      const problem = `a mailbox starts with a "From " line and a header. For a single mail, pass ${option('format', 'mail')}.`;
       throw new BagwiseError('bad-input', problem, { file, line: line === held ? Math.max(1, number - 1) : number });
     }
   }

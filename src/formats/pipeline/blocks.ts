@@ -1,6 +1,6 @@
 import type { Row } from '../../base/documents.js';
 import type { Records } from '../bytes/records.js';
-import type { Plan } from './record-schemas.js';
+import type { RecordSchema } from './record-schemas.js';
 import type { Layout } from './rows.js';
 
 /** A file, or a mail of a mailbox, that is one text. */
@@ -16,10 +16,10 @@ export interface RawDocument {
 
 /** What a block holds, with as much of the parsing as the format allows still to do. */
 export type Contents =
-  | { readonly kind: 'bytes'; readonly plan: Plan; readonly records: Records }
+  | { readonly kind: 'bytes'; readonly schema: RecordSchema; readonly records: Records }
   | {
       readonly kind: 'records';
-      readonly plan: Plan;
+      readonly schema: RecordSchema;
       readonly records: readonly (string | readonly string[])[];
       readonly lines: readonly number[];
     }

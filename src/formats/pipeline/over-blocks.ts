@@ -1,7 +1,7 @@
 import type { Job } from '../../base/jobs.js';
 import type { Block } from './blocks.js';
-import { type ParseOptions, parseBlock, type Remarks } from './parse-block.js';
-import type { Entry } from './rows.js';
+import { type ParseOptions, type ParseWarnings, parseBlock } from './parse-block.js';
+import type { ParsedRow } from './rows.js';
 
 export interface BlockSetup<Setup> extends ParseOptions {
   readonly setup: Setup;
@@ -9,12 +9,12 @@ export interface BlockSetup<Setup> extends ParseOptions {
 
 export interface BlockOutput<Output> {
   readonly output: Output;
-  readonly remarks: Remarks;
+  readonly warnings: ParseWarnings;
 }
 
 /** A job on rows as a job on blocks, under the same name, so that the thread that works on rows also parses them. */
 export function overBlocks<Setup, Output, Summary>(
-  job: Job<Setup, readonly Entry[], Output, Summary>,
+  job: Job<Setup, readonly ParsedRow[], Output, Summary>,
 ): Job<BlockSetup<Setup>, Block, BlockOutput<Output>, Summary> {
   return {
     name: job.name,
@@ -22,8 +22,8 @@ export function overBlocks<Setup, Output, Summary>(
       const runner = await job.start(options.setup);
       return {
         async step(block) {
-          const { entries, remarks } = await parseBlock(block, options);
-          return { output: await runner.step(entries), remarks };
+          const { entries, warnings } = await parseBlock(block, options);
+          return { output: await runner.step(entries), warnings };
         },
         finish: () => runner.finish(),
       };

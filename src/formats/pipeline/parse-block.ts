@@ -1,12 +1,12 @@
-import { isUtf8 } from 'node:buffer';
 import type { Document } from '../../base/documents.js';
-import { BagwiseError, locate, type Place } from '../../base/errors.js';
+import { BagwiseError, locate, type Place, templateOf } from '../../base/errors.js';
+import { option } from '../../base/remedies.js';
 import { impliedColumns } from '../answers/own-columns.js';
 import { badEncoding, decodeWhole } from '../bytes/encodings.js';
 import { bytesAt, type Records } from '../bytes/records.js';
 import type { Block, RawDocument } from './blocks.js';
-import { type Plan, parseRecord, salvage } from './record-schemas.js';
-import type { Entry, Needs, OwnColumns } from './rows.js';
+import { parseRecord, type RecordSchema, salvage } from './record-schemas.js';
+import type { Needs, OwnColumns, ParsedRow } from './rows.js';
 
 export interface ParseOptions {
   readonly needs: Needs;
@@ -14,13 +14,13 @@ export interface ParseOptions {
 }
 
 /** What parsing a block met that the user should hear of. */
-export interface Remarks {
+export interface ParseWarnings {
   skipped?: { count: number; first: string };
   /** Rows with text in unnamed columns, and the columns that would keep all of their text. */
   spilled?: { count: number; first: Place; columns: number[] };
 }
 
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /**
  * Decodes records one by one: a single character above U+00FF would make a whole block's string two bytes wide, and
@@ -28,17 +28,14 @@ const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.
  */
 export function decoderOf(records: Records, file: string): (index: number) => string {
   const { spans, firstLine } = records;
-  const buffer = asBuffer(records.bytes);
-  const firstWhole = spans[0] < 0 ? 3 : 0;
-  const isValid = firstWhole < spans.length && isUtf8(buffer.subarray(spans[firstWhole], spans.at(-2)));
   return (index) => {
-    const at = 3 * index;
-    if (isValid && at >= firstWhole) return buffer.toString('utf8', spans[at], spans[at + 1]);
-    const bytes = asBuffer(bytesAt(records, at));
-    const text = bytes.toString();
-    if (isUtf8(bytes)) return text;
-    const linesBefore = text.split('\ufffd', 1)[0].split('\n').length - 1;
-    throw badEncoding('utf-8', { file, line: firstLine + spans[at + 2] + linesBefore });
+    const bytes = bytesAt(records, 3 * index);
+    try {
+      return utf8.decode(bytes);
+    } catch {
+      const linesBefore = new TextDecoder().decode(bytes).split('\ufffd', 1)[0].split('\n').length - 1;
+      throw badEncoding('utf-8', { file, line: firstLine + spans[3 * index + 2] + linesBefore });
+    }
   };
 }
 
@@ -50,8 +47,8 @@ async function parseDocument({ format, bytes, file, encoding }: RawDocument): Pr
 
 /** Turns blocks into rows, and keeps what it met on the way. */
 class BlockParser {
-  readonly entries: Entry[] = [];
-  readonly remarks: Remarks = {};
+  readonly entries: ParsedRow[] = [];
+  readonly warnings: ParseWarnings = {};
 
   constructor(
     private readonly block: Block,
@@ -67,19 +64,19 @@ class BlockParser {
       for (const document of block.documents) await this.addDocument(document);
     } else if (block.kind === 'records') {
       for (const [index, record] of block.records.entries())
-        this.addRecord(record, block.plan, index, block.lines[index], labels);
+        this.addRecord(record, block.schema, index, block.lines[index], labels);
     } else {
       const { spans, firstLine } = block.records;
       const textAt = decoderOf(block.records, block.file);
       for (let index = 0; 3 * index < spans.length; index++) {
-        this.addRecord(textAt(index), block.plan, index, firstLine + spans[3 * index + 2], labels);
+        this.addRecord(textAt(index), block.schema, index, firstLine + spans[3 * index + 2], labels);
       }
     }
   }
 
   private addRecord(
     record: string | readonly string[],
-    plan: Plan,
+    schema: RecordSchema,
     index: number,
     line: number,
     given: string[] | undefined,
@@ -87,7 +84,7 @@ class BlockParser {
     const { file, firstRow } = this.block;
     const { needs } = this.options;
     try {
-      const { id, text, labels, fields, own, spill } = parseRecord(record, plan, needs);
+      const { id, text, labels, fields, own, spill } = parseRecord(record, schema, needs);
       this.entries.push({
         id: id || String(firstRow + index),
         text,
@@ -97,13 +94,13 @@ class BlockParser {
         line,
         own: needs.own ? own : undefined,
       });
-      if (spill?.length && plan.format === 'table') {
-        this.remarks.spilled ??= { count: 0, first: { file, line }, columns: [] };
-        this.remarks.spilled.count++;
-        this.remarks.spilled.columns = [...new Set([...plan.text, ...this.remarks.spilled.columns, ...spill])];
+      if (spill?.length && schema.format === 'table') {
+        this.warnings.spilled ??= { count: 0, first: { file, line }, columns: [] };
+        this.warnings.spilled.count++;
+        this.warnings.spilled.columns = [...new Set([...schema.text, ...this.warnings.spilled.columns, ...spill])];
       }
     } catch (error) {
-      this.skip(locate(error, { file, line }), String(firstRow + index), () => salvage(record, plan));
+      this.skip(locate(error, { file, line }), String(firstRow + index), () => salvage(record, schema));
     }
   }
 
@@ -120,20 +117,31 @@ class BlockParser {
   }
 
   private skip(error: unknown, id: string, ownOf: () => OwnColumns | undefined): void {
-    if (!this.options.skipBadRows || !(error instanceof BagwiseError) || error.code !== 'bad-row') throw error;
-    this.remarks.skipped ??= { count: 0, first: error.message };
-    this.remarks.skipped.count++;
+    if (!(error instanceof BagwiseError) || error.code !== 'bad-row') throw error;
+    if (!this.options.skipBadRows) {
+      throw new BagwiseError(
+        'bad-row',
+        `${error.problem} To leave such rows out, pass ${option('skipBadRows')}.`,
+        error,
+      );
+    }
+    this.warnings.skipped ??= { count: 0, first: templateOf(error) };
+    this.warnings.skipped.count++;
     const { file, line } = error;
     if (this.options.needs.everyRow)
       this.entries.push({ id, text: '', labels: undefined, file, line, own: ownOf(), isBad: true });
   }
 }
 
-export async function parseBlock(block: Block, options: ParseOptions): Promise<{ entries: Entry[]; remarks: Remarks }> {
+export async function parseBlock(
+  block: Block,
+  options: ParseOptions,
+): Promise<{ entries: ParsedRow[]; warnings: ParseWarnings }> {
   const parser = new BlockParser(block, options);
   await parser.parse();
-  const { entries, remarks } = parser;
-  if (!options.needs.own) return { entries, remarks };
-  const withOwn = (entry: Entry): Entry => (entry.own ? entry : { ...entry, own: impliedColumns(entry, block.layout) });
-  return { entries: entries.map(withOwn), remarks };
+  const { entries, warnings } = parser;
+  if (!options.needs.own) return { entries, warnings };
+  const withOwn = (entry: ParsedRow): ParsedRow =>
+    entry.own ? entry : { ...entry, own: impliedColumns(entry, block.layout) };
+  return { entries: entries.map(withOwn), warnings };
 }

@@ -1,18 +1,19 @@
 import { type Controls, warn } from '../../base/controls.js';
 import { placed } from '../../base/errors.js';
 import { counted } from '../../base/phrases.js';
-import type { Remarks } from './parse-block.js';
+import { option } from '../../base/remedies.js';
+import type { ParseWarnings } from './parse-block.js';
 
 /** Adds up what the blocks of a pass met, to say it once at the end. */
-export class RemarkTally {
-  #skipped: Remarks['skipped'];
-  readonly #spilled = new Map<string | undefined, NonNullable<Remarks['spilled']>>();
+export class WarningTally {
+  #skipped: ParseWarnings['skipped'];
+  readonly #spilled = new Map<string | undefined, NonNullable<ParseWarnings['spilled']>>();
 
-  get skipped(): Remarks['skipped'] {
+  get skipped(): ParseWarnings['skipped'] {
     return this.#skipped;
   }
 
-  add({ skipped, spilled }: Remarks): void {
+  add({ skipped, spilled }: ParseWarnings): void {
     if (skipped !== undefined)
       this.#skipped = { first: (this.#skipped ?? skipped).first, count: (this.#skipped?.count ?? 0) + skipped.count };
     if (spilled === undefined) return;
@@ -26,15 +27,17 @@ export class RemarkTally {
 
   report(controls: Controls): void {
     for (const { count, first, columns } of this.#spilled.values()) {
-      const flag = `--text-column ${columns
-        .toSorted((a, b) => a - b)
-        .map((column) => column + 1)
-        .join(',')}`;
+      const flag = option(
+        'textColumn',
+        columns
+          .toSorted((a, b) => a - b)
+          .map((column) => column + 1)
+          .join(','),
+      );
       const problem = `text in unnamed columns is left out, in ${counted(count, 'row')} from here on.`;
       warn(controls, placed(`${problem} To keep it, pass ${flag}.`, first));
     }
     if (this.#skipped === undefined) return;
-    const first = this.#skipped.first.replace(/,? or (pass )?--skip-bad-rows/, '');
-    warn(controls, `skipped ${counted(this.#skipped.count, 'bad row')}. The first is ${first}`);
+    warn(controls, `skipped ${counted(this.#skipped.count, 'bad row')}. The first is ${this.#skipped.first}`);
   }
 }

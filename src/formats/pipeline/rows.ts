@@ -1,4 +1,4 @@
-import type { Example, Row } from '../../base/documents.js';
+import type { Example, Fields, Row } from '../../base/documents.js';
 import { cleanLabels } from '../../base/labels.js';
 
 /** What a job wants of each row. Readers do no work for the rest. */
@@ -18,7 +18,7 @@ export interface Needs {
 export type OwnColumns = string | { readonly names: readonly string[]; readonly cells: readonly string[] };
 
 /** A row as the readers make it. */
-export interface Entry extends Row {
+export interface ParsedRow extends Row {
   readonly own?: OwnColumns;
   /** The row was malformed, and stands here only to keep its place in the output. */
   readonly isBad?: boolean;
@@ -51,4 +51,34 @@ export function toExample({ id, text, labels, fields }: Row, { listsLabels }: La
   const isList = labels !== undefined && (listsLabels || labels.length !== 1);
   const hasFields = fields !== undefined && Object.keys(fields).length > 0;
   return { id, text, ...(isList ? { labels } : labels && { label: labels[0] }), ...(hasFields && { fields }) };
+}
+
+/** A row as strings, with no text or label looked for. */
+export interface RawRow {
+  /** In the order of the table's `names`. A JSON list or object is its source text, and null is empty. */
+  readonly cells: readonly string[];
+  /** The same by name, with any that the first rows of a JSON file lack. */
+  readonly named: ReadonlyMap<string, string>;
+  readonly line: number | undefined;
+}
+
+/** What the first records of an input show about all of them. */
+export interface DetectedSchema<Schema> {
+  readonly schema: Schema;
+  readonly layout: Layout;
+  /** Records that start on this line or before are a title or a header. */
+  readonly afterLine?: number;
+  /** What to tell the user about the columns that were taken. */
+  readonly taken?: string;
+}
+
+/** What one record holds. */
+export interface RecordParts {
+  readonly id?: string;
+  readonly text: string;
+  readonly labels?: readonly string[];
+  readonly fields?: Fields;
+  readonly own?: OwnColumns;
+  /** The unnamed columns in which this record has text that is not read. */
+  readonly spill?: readonly number[];
 }

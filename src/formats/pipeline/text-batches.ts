@@ -1,19 +1,20 @@
 import { type Controls, inform, warn } from '../../base/controls.js';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { pastLimit } from '../../base/limits.js';
+import { option } from '../../base/remedies.js';
 import { toUtf8 } from '../bytes/encodings.js';
 import { endsLinesWithReturn, withUsualLineEnds } from '../bytes/line-ends.js';
 import type { Lookahead } from '../bytes/lookahead.js';
 import { cutRecords, RECORD_LIMIT, type Records } from '../bytes/records.js';
 import { type ColumnRequest, UnclearColumns } from '../detect/columns.js';
 import type { Head } from '../detect/head.js';
-import { type LineFormat, looksLikeCsv, planText, sniffLines } from '../detect/line-formats.js';
+import { detectLineSchema, type LineFormat, looksLikeCsv, sniffLines } from '../detect/line-formats.js';
 import type { ReadSettings } from '../options.js';
 import type { Batch } from './blocks.js';
 import type { Needs } from './rows.js';
 
 /** One input, and what is wanted of it. */
-export interface Reading extends Controls {
+export interface InputRequest extends Controls {
   readonly file: string;
   readonly settings: ReadSettings;
   readonly needs: Needs;
@@ -43,7 +44,7 @@ async function headOf(utf8: Lookahead, file: string, patienceMs?: number): Promi
 function refuseBinary({ bytes, file }: Head): void {
   const start = bytes.subarray(0, 256);
   if (8 * start.filter((byte) => byte === 0).length <= start.length) return;
-  const remedy = 'If it is UTF-16 without a byte-order mark, pass --encoding utf-16le; otherwise check --format.';
+  const remedy = `If it is UTF-16 without a byte-order mark, pass ${option('encoding', 'utf-16le')}; otherwise check ${option('format')}.`;
   throw new BagwiseError('bad-encoding', `this is not UTF-8 text. ${remedy}`, { file, line: 1 });
 }
 
@@ -67,21 +68,24 @@ function recordsAfter(line: number, records: Records): Records {
   return at === 0 ? records : { ...records, spans: records.spans.slice(at) };
 }
 
-async function plan(
+async function schema(
   text: Lookahead,
   named: LineFormat | undefined,
-  reading: Reading,
-): Promise<ReturnType<typeof planText>> {
+  reading: InputRequest,
+): Promise<ReturnType<typeof detectLineSchema>> {
   const { file, settings, needs, request, isLabelled } = reading;
   for (;;) {
     const head = await headOf(text, file, patienceOf(needs));
     const format = named ?? sniffLines(head, settings, isLabelled);
     const namesColumns = (settings.textColumn ?? settings.labelColumn) !== undefined;
     if (named === undefined && format === 'lines' && (namesColumns || looksLikeCsv(head))) {
-      warn(reading, `${file} is read as one text a line, without columns. If it is a table, pass --format csv.`);
+      warn(
+        reading,
+        `${file} is read as one text a line, without columns. If it is a table, pass ${option('format', 'csv')}.`,
+      );
     }
     try {
-      return planText(head, format, settings, request);
+      return detectLineSchema(head, format, settings, request);
     } catch (error) {
       // More rows of a pipe may settle what its first ones could not.
       if (!(error instanceof UnclearColumns) || head.isAll || head.bytes.length >= HEAD_BYTES)
@@ -95,18 +99,18 @@ async function plan(
 export async function* textBatches(
   bytes: Lookahead,
   format: LineFormat | undefined,
-  reading: Reading,
+  reading: InputRequest,
 ): AsyncIterable<Batch> {
   const { file, settings, needs, isLabelled } = reading;
   const { text, hadMark } = await openText(bytes, file, settings.encoding, patienceOf(needs));
-  const planned = await plan(text, format, reading);
+  const planned = await schema(text, format, reading);
   if (planned.taken !== undefined) inform(reading, `${file}: ${planned.taken}`);
   const layout = { ...planned.layout, wantsBom: hadMark || (settings.encoding ?? 'utf-8') !== 'utf-8' };
   const keepsBlanks =
-    planned.plan.format === 'lines'
+    planned.schema.format === 'lines'
       ? needs.everyRow || !isLabelled
-      : planned.plan.format === 'fasttext' && needs.everyRow;
+      : planned.schema.format === 'fasttext' && needs.everyRow;
   for await (const records of cutRecords(text, file, { ...planned.framing, keepsBlanks })) {
-    yield { kind: 'bytes', plan: planned.plan, records: recordsAfter(planned.afterLine ?? 0, records), layout };
+    yield { kind: 'bytes', schema: planned.schema, records: recordsAfter(planned.afterLine ?? 0, records), layout };
   }
 }

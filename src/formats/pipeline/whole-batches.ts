@@ -2,20 +2,22 @@ import { inform } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
 import { listed, quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { SAMPLE_RECORDS } from '../detect/line-formats.js';
-import { planJson } from '../json/rows.js';
-import { type NumberedCells, planTable } from '../table/rows.js';
+import { detectJsonSchema } from '../json/rows.js';
+import { detectTableSchema, type NumberedCells } from '../table/rows.js';
 import { type Batch, BLOCK_BYTES } from './blocks.js';
-import type { Planned } from './record-schemas.js';
-import type { Reading } from './text-batches.js';
+import type { RecordSchema } from './record-schemas.js';
+import type { DetectedSchema } from './rows.js';
+import type { InputRequest } from './text-batches.js';
 
 type JsonRecord = { readonly json: string; readonly line: number };
 
 const ROWS_A_BATCH = 2000;
 
-function announced(plan: () => Planned, reading: Reading): Planned {
+function announced(schema: () => DetectedSchema<RecordSchema>, reading: InputRequest): DetectedSchema<RecordSchema> {
   try {
-    const planned = plan();
+    const planned = schema();
     if (planned.taken !== undefined) inform(reading, `${reading.file}: ${planned.taken}`);
     return planned;
   } catch (error) {
@@ -26,19 +28,19 @@ function announced(plan: () => Planned, reading: Reading): Planned {
 /** Batches of JSON objects that another parser has set apart: the elements of an array, or Parquet rows. */
 export async function* jsonBatches(
   parts: AsyncIterable<readonly JsonRecord[]>,
-  reading: Reading,
+  reading: InputRequest,
 ): AsyncIterable<Batch> {
-  let planned: Planned | undefined;
+  let planned: DetectedSchema<RecordSchema> | undefined;
   let held: JsonRecord[] = [];
   let characters = 0;
   function release(isLast: boolean): Batch {
     const records = held.map(({ json }) => json);
     const lines = held.map(({ line }) => line);
     const isAll = isLast && records.length <= SAMPLE_RECORDS;
-    planned ??= announced(() => planJson(records.slice(0, SAMPLE_RECORDS), isAll, reading.request), reading);
+    planned ??= announced(() => detectJsonSchema(records.slice(0, SAMPLE_RECORDS), isAll, reading.request), reading);
     held = [];
     characters = 0;
-    return { kind: 'records', plan: planned.plan, layout: planned.layout, records, lines };
+    return { kind: 'records', schema: planned.schema, layout: planned.layout, records, lines };
   }
   for await (const part of parts) {
     for (const record of part) {
@@ -53,32 +55,35 @@ export async function* jsonBatches(
 /** The rows of a workbook's sheet that are not blank. */
 export async function sheetRows(
   bytes: Uint8Array,
-  reading: Pick<Reading, 'file' | 'settings' | 'onNote'>,
+  reading: Pick<InputRequest, 'file' | 'settings' | 'onNote'>,
 ): Promise<NumberedCells[]> {
   const { file, settings } = reading;
   const { readWorkbook } = await import('../workbook/xlsx.js');
   const { sheet, sheets, rows } = await readWorkbook(bytes, file, settings.sheet);
   if (settings.sheet === undefined && sheets.length > 1) {
-    inform(reading, `${file}: reading only the sheet ${quoted(sheet)}. --sheet chooses among ${listed(sheets)}`);
+    inform(
+      reading,
+      `${file}: reading only the sheet ${quoted(sheet)}. ${option('sheet')} chooses among ${listed(sheets)}`,
+    );
   }
   return rows
     .map((cells, at) => ({ cells, line: at + 1 }))
     .filter(({ cells }) => cells.some((cell) => cell.trim() !== ''));
 }
 
-export function* sheetBatches(all: readonly NumberedCells[], reading: Reading): Iterable<Batch> {
+export function* sheetBatches(all: readonly NumberedCells[], reading: InputRequest): Iterable<Batch> {
   const { request, settings } = reading;
   const isAll = all.length <= SAMPLE_RECORDS;
   const {
-    plan,
+    schema,
     layout,
     afterLine = 0,
-  } = announced(() => planTable(all.slice(0, SAMPLE_RECORDS), isAll, request, settings.header), reading);
+  } = announced(() => detectTableSchema(all.slice(0, SAMPLE_RECORDS), isAll, request, settings.header), reading);
   const rows = all.filter(({ line }) => line > afterLine);
   for (let at = 0; at === 0 || at < rows.length; at += ROWS_A_BATCH) {
     const part = rows.slice(at, at + ROWS_A_BATCH);
     const [records, lines] = [part.map(({ cells }) => cells), part.map(({ line }) => line)];
-    yield { kind: 'records', plan, layout: { ...layout, wantsBom: true }, records, lines };
+    yield { kind: 'records', schema, layout: { ...layout, wantsBom: true }, records, lines };
   }
 }
 

@@ -1,5 +1,6 @@
 import { BagwiseError } from '../../base/errors.js';
 import { checkLimit } from '../../base/limits.js';
+import { option } from '../../base/remedies.js';
 import { COLUMN_LIMIT } from '../detect/columns.js';
 import type { Layout } from '../pipeline/rows.js';
 
@@ -45,11 +46,11 @@ function strayQuote(record: string): BagwiseError {
   return record.includes('\n')
     ? new BagwiseError(
         'bad-input',
-        'a quote opens in this row and does not close at the end of a cell. Close it, or pass --quote none.',
+        `a quote opens in this row and does not close at the end of a cell. Close it, or pass ${option('quote', 'none')}.`,
       )
     : new BagwiseError(
         'bad-row',
-        'a quoted cell goes on after its closing quote. Double the quotes inside it, or pass --quote none.',
+        `a quoted cell goes on after its closing quote. Double the quotes inside it, or pass ${option('quote', 'none')}.`,
       );
 }
 

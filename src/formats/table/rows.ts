@@ -1,16 +1,17 @@
 import { BagwiseError } from '../../base/errors.js';
 import { checkLimit } from '../../base/limits.js';
 import { counted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { COLUMN_LIMIT, type ColumnRequest, type Columns, describeColumns, findColumns } from '../detect/columns.js';
 import { commonest } from '../detect/delimiter.js';
 import { findHeader } from '../detect/header.js';
-import type { Parts, Planned } from '../pipeline/record-schemas.js';
+import type { DetectedSchema, RecordParts } from '../pipeline/rows.js';
 import { joinTexts, labelsIn } from '../pipeline/rows.js';
 import type { Dialect } from './delimited.js';
 import { listIn } from './list-cells.js';
 
 /** How the cells of a CSV file or a sheet make a row. */
-export interface TablePlan extends Columns {
+export interface TableSchema extends Columns {
   readonly format: 'table';
   /** Absent for a sheet, whose cells are already apart. */
   readonly dialect?: Dialect;
@@ -42,12 +43,12 @@ function distinctNames(names: readonly string[]): string[] {
 }
 
 /** Finds the header and the columns from the first rows that are not blank. */
-export function planTable(
+export function detectTableSchema(
   sample: readonly NumberedCells[],
   isAll: boolean,
   request: ColumnRequest,
   saidHeader: boolean | undefined,
-): Planned<TablePlan> {
+): DetectedSchema<TableSchema> {
   const all = sample.map(({ cells }) => cells);
   for (const row of all) checkLimit(row.length, COLUMN_LIMIT);
   const headerAt = findHeader(all, saidHeader, request);
@@ -67,13 +68,13 @@ export function planTable(
   const isFilled = (column: number): boolean =>
     header ? given[column] !== '' : rows.some((row) => row[column]?.trim());
   const labelSeparator = request.given.labelSeparator ?? request.remembered?.labelSeparator;
-  const remarks = [
+  const warnings = [
     describeColumns(given, columns),
     header === undefined && 'no header',
     headerAt && `${counted(headerAt, 'row')} above the header left out`,
   ];
   return {
-    plan: {
+    schema: {
       format: 'table',
       ...columns,
       names,
@@ -84,14 +85,14 @@ export function planTable(
     },
     layout: { names, header, listsLabels: labelSeparator !== undefined },
     afterLine: headerAt === undefined ? 0 : sample[headerAt].line,
-    taken: isEmpty ? undefined : remarks.filter(Boolean).join('; ') || undefined,
+    taken: isEmpty ? undefined : warnings.filter(Boolean).join('; ') || undefined,
   };
 }
 
 /** Refuses a row whose cells cannot be lined up with the table's columns. */
 function checkWidth(
   cells: readonly string[],
-  { leastCells: least, names: { length: most }, dialect }: TablePlan,
+  { leastCells: least, names: { length: most }, dialect }: TableSchema,
 ): void {
   if (cells.length >= least && (cells.length <= most || cells.slice(most).every((cell) => cell.trim() === ''))) return;
   const fix =
@@ -100,17 +101,17 @@ function checkWidth(
       : 'Quote a text that holds the delimiter';
   const ignoresQuotes = (dialect?.quote === undefined || dialect.isLenient) && cells.some((cell) => cell.includes('"'));
   const remedy = ignoresQuotes
-    ? `If quoted cells may hold tabs or line breaks, pass --quote '"'. Otherwise fix the row`
+    ? `If quoted cells may hold tabs or line breaks, pass ${option('quote', '"')}. Otherwise fix the row`
     : fix;
   const problem = `this row has ${counted(cells.length, 'cell')}, but the table has ${counted(most, 'column')}.`;
-  throw new BagwiseError('bad-row', `${problem} ${remedy}, or pass --skip-bad-rows.`);
+  throw new BagwiseError('bad-row', `${problem} ${remedy}.`);
 }
 
-export function parseCells(cells: readonly string[], plan: TablePlan, wantsFields: boolean): Parts {
-  const { names, header, text, label, id } = plan;
-  checkWidth(cells, plan);
+export function parseCells(cells: readonly string[], schema: TableSchema, wantsFields: boolean): RecordParts {
+  const { names, header, text, label, id } = schema;
+  checkWidth(cells, schema);
   if (header !== undefined && header.length > 1 && header.every((name, column) => name === cells[column])) {
-    throw new BagwiseError('bad-row', 'the header is repeated here. Remove it, or pass --skip-bad-rows.');
+    throw new BagwiseError('bad-row', `the header is repeated here. Remove it.`);
   }
   const isField = (column: number): boolean =>
     !text.includes(column) &&
@@ -120,11 +121,12 @@ export function parseCells(cells: readonly string[], plan: TablePlan, wantsField
   return {
     id: id === undefined ? undefined : cells[id]?.trim(),
     text: text.length === 1 ? (cells[text[0]] ?? '') : joinTexts(text.map((column) => cells[column] ?? '')),
-    labels: label === undefined ? undefined : labelsIn(listIn(cells[label] ?? ''), plan.labelSeparator),
+    labels: label === undefined ? undefined : labelsIn(listIn(cells[label] ?? ''), schema.labelSeparator),
     fields: wantsFields
       ? Object.fromEntries(names.flatMap((name, column) => (isField(column) ? [[name, cells[column] ?? '']] : [])))
       : undefined,
     own: { names, cells },
-    spill: plan.unnamed.length === 0 ? undefined : plan.unnamed.filter((column) => /\p{L}/u.test(cells[column] ?? '')),
+    spill:
+      schema.unnamed.length === 0 ? undefined : schema.unnamed.filter((column) => /\p{L}/u.test(cells[column] ?? '')),
   };
 }

@@ -44,7 +44,7 @@ it('finds a sheet by name, then by number', async () => {
   expect((await read(BOOK, 'tickets')).sheet).toBe('Tickets');
   expect((await read(BOOK, '2')).sheet).toBe('Tickets');
   expect((await read(BOOK, '1')).rows).toEqual([['last']]);
-  await expect(read(BOOK, '0')).rejects.toThrow('a.xlsx: there is no sheet "0". Pass --sheet with one of "Empty", ');
+  await expect(read(BOOK, '0')).rejects.toThrow('a.xlsx: there is no sheet "0". Pass `sheet` with one of "Empty", ');
 });
 
 function claimingGigabytes() {

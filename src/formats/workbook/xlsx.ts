@@ -2,6 +2,7 @@ import { latin1toString } from '@exodus/bytes/single-byte.js';
 import readSheets from 'read-excel-file/universal';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { listed, quoted, reasonOf } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { checkedArchive } from './archive.js';
 
 interface Sheet {
@@ -42,7 +43,10 @@ async function parseSheets(bytes: Uint8Array): Promise<Sheet[]> {
     throw new BagwiseError('bad-input', `${problem} Save it as .xlsx without a password, or as CSV.`);
   }
   if (!start.startsWith(ZIP)) {
-    throw new BagwiseError('bad-input', 'this is not an .xlsx workbook. Name its real format with --format.');
+    throw new BagwiseError(
+      'bad-input',
+      `this is not an .xlsx workbook. Name its real format with ${option('format')}.`,
+    );
   }
   try {
     const sheets = await readSheets(checkedArchive(bytes), { trim: false, parseNumber: numberText });
@@ -63,7 +67,10 @@ function chooseSheet(sheets: readonly Sheet[], wanted: string | undefined): Shee
   const chosen = named ?? sheets[Number(wanted) - 1];
   if (chosen !== undefined) return chosen;
   const names = listed(sheets.map(({ sheet }) => sheet));
-  throw new BagwiseError('bad-input', `there is no sheet ${quoted(wanted)}. Pass --sheet with one of ${names}.`);
+  throw new BagwiseError(
+    'bad-input',
+    `there is no sheet ${quoted(wanted)}. Pass ${option('sheet')} with one of ${names}.`,
+  );
 }
 
 /**

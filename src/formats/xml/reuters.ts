@@ -6,7 +6,7 @@ import { checkLimit } from '../../base/limits.js';
 import { DOCUMENT_LIMITS } from '../document-limits.js';
 import { decodeEntities } from './entities.js';
 
-type Split = 'train' | 'test';
+type ModAptePart = 'train' | 'test';
 
 const STORY_END = '</REUTERS>';
 /** What may stand before a story. Each file has a DOCTYPE, so files that were joined have several. */
@@ -24,7 +24,7 @@ function contentOf(story: string, element: string): string {
 }
 
 /** `undefined` for a story outside the wanted part of the ModApte split. */
-function parseStory(story: string, place: Place, split: Split | undefined): Row | undefined {
+function parseStory(story: string, place: Place, split: ModAptePart | undefined): Row | undefined {
   const head = /^<REUTERS\s[^<>]*>/.exec(story)?.[0];
   if (head === undefined) throw damaged('expected a story that starts with <REUTERS …>.');
   if (story.includes('<REUTERS ', 1)) throw damaged(`this story has no ${STORY_END}.`);
@@ -45,7 +45,7 @@ const lineBreaksIn = (text: string): number => text.split('\n').length - 1;
 export async function* readReuters(
   bytes: AsyncIterable<Uint8Array>,
   file: string,
-  split?: Split,
+  split?: ModAptePart,
 ): AsyncIterable<Row[]> {
   let unread = '';
   let line = 1;

@@ -1,6 +1,7 @@
 import type { Row } from '../../base/documents.js';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { listed } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import type { ColumnChoices } from '../../base/source.js';
 import { NAMES, plainName, TITLES } from '../detect/column-names.js';
 import type { ColumnRequest } from '../detect/columns.js';
@@ -95,7 +96,7 @@ function toRow(record: XmlRecord, file: string, number: number, choices: ColumnC
   const isEmpty = columns.size === 0 || (number > 1 && !record.content.some(isElement));
   if (title === undefined && body === undefined && !isEmpty) {
     const problem = `<${record.name}> has no text: it holds ${listed([...columns.keys()])}.`;
-    throw new BagwiseError('bad-input', `${problem} Choose with --text-column.`);
+    throw new BagwiseError('bad-input', `${problem} Choose with ${option('textColumn')}.`);
   }
   const text = [title ?? [], body ?? []].flat().filter(Boolean).join('\n');
   const fields = Object.fromEntries([...columns].map(([name, values]) => [name, values.join('\n')]));

@@ -1,18 +1,26 @@
 import { argmax } from '../../base/arrays.js';
 import { type Controls, inform, warn } from '../../base/controls.js';
 import { counted, percent } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { Decider } from '../../model/decision.js';
-import type { Calibration, Trust } from '../../model/model-data.js';
+import type { Calibration, DecisionPolicy } from '../../model/model-data.js';
 import type { Link } from '../../weights/probabilities.js';
 import type { Task } from '../data/task.js';
 import type { HeldOutRow } from '../folds/held-out.js';
-import { assuredPrecision, type Bet, bestCut, type Cut, cutForPrecision, cutsOf } from './thresholds.js';
+import {
+  assuredPrecision,
+  bestPoint,
+  type OperatingPoint,
+  operatingPointsOf,
+  pointForPrecision,
+  type ScoredAnswer,
+} from './thresholds.js';
 
 /** With many labels a document, no threshold goes below this, so less likely labels need no look. */
 const LEAST_PROBABILITY = 0.02;
 
-function betsOf(task: Task, heldOut: readonly HeldOutRow[], decider: Decider): Bet[] {
-  const bets: Bet[] = [];
+function betsOf(task: Task, heldOut: readonly HeldOutRow[], decider: Decider): ScoredAnswer[] {
+  const bets: ScoredAnswer[] = [];
   for (const scored of heldOut) {
     const probabilities = decider.probabilitiesOf(scored);
     const truth = task.truthOf(scored.row);
@@ -28,28 +36,28 @@ function betsOf(task: Task, heldOut: readonly HeldOutRow[], decider: Decider): B
 /** The threshold that keeps a promise of precision. Where none can, the model gives no answer rather than break it. */
 function thresholdFor(
   precision: number,
-  cuts: readonly Cut[],
-  outcome: (cut: Cut) => string,
+  cuts: readonly OperatingPoint[],
+  outcome: (cut: OperatingPoint) => string,
   controls: Controls,
 ): number {
-  const cut = cutForPrecision(cuts, precision);
+  const cut = pointForPrecision(cuts, precision);
   if (cut !== undefined) {
     inform(
       controls,
-      `--precision ${precision}: from a probability of ${cut.threshold.toFixed(3)} up, the model ${outcome(cut)}.`,
+      `${option('precision', precision)}: from a probability of ${cut.threshold.toFixed(3)} up, the model ${outcome(cut)}.`,
     );
     return cut.threshold;
   }
-  const best = bestCut(cuts, assuredPrecision);
+  const best = bestPoint(cuts, assuredPrecision);
   const reachable = best === undefined ? 0 : Math.floor(1000 * assuredPrecision(best)) / 1000;
-  const offer = cutForPrecision(cuts, reachable);
+  const offer = pointForPrecision(cuts, reachable);
   const advice =
     offer === undefined || reachable === 0
       ? ''
-      : ` With a margin for the size of the data, --precision ${reachable} is in reach, where it ${outcome(offer)}.`;
+      : ` With a margin for the size of the data, ${option('precision', reachable)} is in reach, where it ${outcome(offer)}.`;
   warn(
     controls,
-    `--precision ${precision} is out of reach with this data, so the model will not answer.${advice} More rows would raise that.`,
+    `${option('precision', precision)} is out of reach with this data, so the model will not answer.${advice} More rows would raise that.`,
   );
   return 1;
 }
@@ -60,26 +68,26 @@ export function trustOf(
   heldOut: readonly HeldOutRow[],
   { link, calibration, precision }: { link: Link; calibration: Calibration; precision: number | undefined },
   controls: Controls,
-): Trust {
+): DecisionPolicy {
   const plain = { calibration, minConfidence: 0 };
   if (!task.multiLabel && precision === undefined) return plain;
-  const cuts = cutsOf(
+  const cuts = operatingPointsOf(
     betsOf(task, heldOut, new Decider(task.labels, link, plain)),
     task.multiLabel ? LEAST_PROBABILITY : 0,
   );
-  const rightOf = ({ right, given }: Cut): string =>
+  const rightOf = ({ right, given }: OperatingPoint): string =>
     `${percent(right / given)} of ${counted(given, 'held-out answer')} were right`;
   if (!task.multiLabel) {
-    const outcome = (cut: Cut): string =>
+    const outcome = (cut: OperatingPoint): string =>
       `answers about ${percent(cut.given / heldOut.length)} of texts (${rightOf(cut)})`;
     return { calibration, minConfidence: thresholdFor(precision as number, cuts, outcome, controls) };
   }
   const trueLabels = heldOut.reduce((total, { row }) => total + task.truthOf(row).length, 0);
-  const outcome = (cut: Cut): string =>
+  const outcome = (cut: OperatingPoint): string =>
     `finds about ${percent(cut.right / trueLabels)} of the true labels (${rightOf(cut)})`;
   const threshold =
     precision === undefined
-      ? (bestCut(cuts, ({ right, given }) => right / (given + trueLabels))?.threshold ?? 0.5)
+      ? (bestPoint(cuts, ({ right, given }) => right / (given + trueLabels))?.threshold ?? 0.5)
       : thresholdFor(precision, cuts, outcome, controls);
   return { ...plain, thresholds: task.labels.map(() => threshold) };
 }

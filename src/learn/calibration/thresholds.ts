@@ -1,13 +1,13 @@
 import { wilsonInterval } from '../../metrics/statistics.js';
 
 /** An answer that could be given, with how sure the model is of it. */
-export interface Bet {
+export interface ScoredAnswer {
   readonly probability: number;
   readonly isRight: boolean;
 }
 
 /** Giving every answer above `threshold`. */
-export interface Cut {
+export interface OperatingPoint {
   readonly threshold: number;
   readonly given: number;
   readonly right: number;
@@ -17,9 +17,9 @@ export interface Cut {
 const Z_MARGIN = 1.2816;
 
 /** Every way to cut some bets, from the strictest. A threshold lies midway between two probabilities. */
-export function cutsOf(bets: readonly Bet[], lowest: number = 0): Cut[] {
+export function operatingPointsOf(bets: readonly ScoredAnswer[], lowest: number = 0): OperatingPoint[] {
   const sorted = bets.toSorted((a, b) => b.probability - a.probability);
-  const cuts: Cut[] = [];
+  const cuts: OperatingPoint[] = [];
   let right = 0;
   for (const [at, { probability, isRight }] of sorted.entries()) {
     if (isRight) right++;
@@ -30,15 +30,18 @@ export function cutsOf(bets: readonly Bet[], lowest: number = 0): Cut[] {
   return cuts;
 }
 
-export function assuredPrecision({ right, given }: Cut): number {
+export function assuredPrecision({ right, given }: OperatingPoint): number {
   return wilsonInterval(right, given, Z_MARGIN)[0];
 }
 
 /** The most generous cut whose precision is assured, if any is. */
-export function cutForPrecision(cuts: readonly Cut[], precision: number): Cut | undefined {
+export function pointForPrecision(cuts: readonly OperatingPoint[], precision: number): OperatingPoint | undefined {
   return cuts.findLast((cut) => assuredPrecision(cut) >= precision);
 }
 
-export function bestCut(cuts: readonly Cut[], merit: (cut: Cut) => number): Cut | undefined {
+export function bestPoint(
+  cuts: readonly OperatingPoint[],
+  merit: (cut: OperatingPoint) => number,
+): OperatingPoint | undefined {
   return cuts.length === 0 ? undefined : cuts.reduce((best, cut) => (merit(cut) > merit(best) ? cut : best));
 }

@@ -1,8 +1,10 @@
 // What is said of training data before anything is learned from it, whichever way it was read.
+
 import { type Controls, inform, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { warnOfOddLabels } from '../../base/odd-labels.js';
 import { counted, grouped, listed, quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import type { Counts } from '../../counts/counts.js';
 import { parseSelection } from '../../counts/options.js';
 import { eligibleTerms } from '../../counts/selection.js';
@@ -11,11 +13,11 @@ import { lowerBound, type TermList, termAt, termCount } from '../../text/vocabul
 import { PRESETS } from '../presets.js';
 import type { Recipe } from '../recipe.js';
 
-const LABEL_REMEDY = 'Give each row a label, or say where the labels are with --label-column or --as.';
+const LABEL_REMEDY = `Give each row a label, or say where the labels are with ${option('labelColumn')} or ${option('as')}.`;
 
 export function checkRows(labelled: number, unlabelled: number, controls: Controls): void {
   if (labelled + unlabelled === 0)
-    throw new BagwiseError('too-little-data', 'the data has no rows. Check the path and --format.');
+    throw new BagwiseError('too-little-data', `the data has no rows. Check the path and ${option('format')}.`);
   if (labelled === 0)
     throw new BagwiseError('too-little-data', `no labels in ${counted(unlabelled, 'row')}. ${LABEL_REMEDY}`);
   if (unlabelled > 0) warn(controls, `skipped ${counted(unlabelled, 'row')} with no label.`);
@@ -30,7 +32,7 @@ export function labelFilter(
   if (chosen === undefined) return () => true;
   const [foundSet, chosenSet] = [new Set(found), new Set(chosen)];
   const missing = chosen.filter((label) => !foundSet.has(label));
-  const message = `--labels names ${listed(missing)}, which the data lacks. It has ${listed(found)}.`;
+  const message = `${option('labels')} names ${listed(missing)}, which the data lacks. It has ${listed(found)}.`;
   if (missing.length === chosen.length) throw new BagwiseError('too-little-data', message);
   if (missing.length > 0) warn(controls, message);
   return (label) => chosenSet.has(label);
@@ -64,7 +66,7 @@ function warnOfUnusedExtras(terms: TermList, { fields, rules, preset, given }: R
   const unmet = ruleNames(rules ?? '').filter((name) => termFrom(RULE + name) !== RULE + name);
   const remedy = '`bagwise convert` shows the fields.';
   if (empty.length > 0 && isOwn('fields'))
-    warn(controls, `no row has anything in ${listed(empty)}, which --fields names. ${remedy}`);
+    warn(controls, `no row has anything in ${listed(empty)}, which ${option('fields')} names. ${remedy}`);
   if (unmet.length > 0 && isOwn('rules'))
     warn(controls, `no row meets the rule${unmet.length > 1 ? 's' : ''} ${listed(unmet)}. ${remedy}`);
 }
@@ -76,8 +78,7 @@ function ruleNames(rules: string): string[] {
 
 export function checkExtracted(terms: TermList, recipe: Recipe, controls: Controls): void {
   if (termCount(terms) === 0) {
-    const remedy =
-      'Check --text-column, and any --token-pattern or --stop-words; `bagwise convert` shows what was read.';
+    const remedy = `Check ${option('textColumn')}, and any ${option('tokenPattern')} or ${option('stopWords')}; \`bagwise convert\` shows what was read.`;
     throw new BagwiseError('too-little-data', `the texts have no terms. ${remedy}`);
   }
   warnOfUnusedExtras(terms, recipe, controls);
@@ -90,8 +91,8 @@ export function checkTerms(counts: Counts, recipe: Recipe, controls: Controls): 
   const eligible = eligibleTerms(counts, recipe).length;
   if (eligible === 0) {
     const flags = [
-      recipe.minCount > 1 && `--min-count ${recipe.minCount}`,
-      recipe.dropShared && '--drop-shared',
+      recipe.minCount > 1 && option('minCount', recipe.minCount),
+      recipe.dropShared && option('dropShared'),
     ].filter(Boolean);
     throw new BagwiseError(
       'too-little-data',
@@ -101,7 +102,7 @@ export function checkTerms(counts: Counts, recipe: Recipe, controls: Controls): 
   if (recipe.select !== undefined && parseSelection(recipe.select).size > eligible) {
     inform(
       controls,
-      `--select ${recipe.select} asks for more than the ${counted(eligible, 'term')} that there are, so all are kept.`,
+      `${option('select', recipe.select)} asks for more than the ${counted(eligible, 'term')} that there are, so all are kept.`,
     );
   }
 }

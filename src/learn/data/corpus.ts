@@ -4,11 +4,13 @@ import type { Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
 import { inlineExecutor, type Job } from '../../base/jobs.js';
 import { checkLimit } from '../../base/limits.js';
+import { option } from '../../base/remedies.js';
 import { createAnalyser } from '../../text/analyser.js';
 import type { TextSettings } from '../../text/options.js';
+import type { Bag } from '../../text/vocabulary/bag.js';
 import { pickTerms, type TermList } from '../../text/vocabulary/term-list.js';
 import { inverse, sortedIds, unite } from '../../text/vocabulary/term-order.js';
-import { type Bag, createVocabulary } from '../../text/vocabulary/vocabulary.js';
+import { createVocabulary } from '../../text/vocabulary/vocabulary.js';
 import type { Dataset } from './dataset.js';
 
 /** The bags of consecutive rows, end to end: row r's entries run from `starts[r]` to `starts[r + 1]`. */
@@ -41,7 +43,7 @@ export function emptyBags({ rows, executor }: Dataset, entries: number): Bags {
   return { starts: allocate(rows.length + 1), ids: allocate(entries), counts: allocate(entries) };
 }
 
-interface Batch {
+interface TokenisedRows {
   /** The number of its first row. */
   readonly first: number;
   readonly rows: readonly Row[];
@@ -50,7 +52,7 @@ interface Batch {
 /** What one thread has tokenised, with ids of its own. */
 interface Part {
   readonly terms: TermList;
-  readonly batches: readonly (Bags & Pick<Batch, 'first'>)[];
+  readonly batches: readonly (Bags & Pick<TokenisedRows, 'first'>)[];
 }
 
 const BATCH_CHARACTERS = 2 ** 19;
@@ -58,7 +60,7 @@ const CHARACTERS_WORTH_THREADS = 2 ** 22;
 const MOST_ENTRIES = {
   most: 200_000_000,
   what: 'pairs of a document and a term in memory',
-  remedy: 'Use shorter --ngrams or --chars, or a sample, or stream the data with `train --method multinomial`.',
+  remedy: `Use shorter ${option('ngrams')} or ${option('chars')}, or a sample, or stream the data with ${option('method', 'multinomial')}.`,
 };
 
 function enlarged(array: Uint32Array, length: number): Uint32Array {
@@ -72,7 +74,7 @@ function renumber(ids: Uint32Array, newIds: Uint32Array): void {
   for (let at = 0; at < ids.length; at++) ids[at] = newIds[ids[at]];
 }
 
-export const tokeniseJob: Job<TextSettings, Batch, { rows: number; entries: number }, Part> = {
+export const tokeniseJob: Job<TextSettings, TokenisedRows, { rows: number; entries: number }, Part> = {
   name: 'tokenise',
   async start(text) {
     const vocabulary = createVocabulary(await createAnalyser(text));
@@ -109,7 +111,7 @@ export const tokeniseJob: Job<TextSettings, Batch, { rows: number; entries: numb
   },
 };
 
-function* batchesOf(rows: readonly Row[]): Iterable<Batch> {
+function* batchesOf(rows: readonly Row[]): Iterable<TokenisedRows> {
   for (let first = 0, end = 0; first < rows.length; first = end) {
     for (let characters = 0; end < rows.length && characters < BATCH_CHARACTERS; end++)
       characters += rows[end].text.length + 1;

@@ -3,6 +3,7 @@ import type { Row } from '../../base/documents.js';
 import type { Executor, Job } from '../../base/jobs.js';
 import { byCodePoint } from '../../base/labels.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
+import { option } from '../../base/remedies.js';
 import type { ColumnChoices, RowSource } from '../../base/source.js';
 import { checkVocabulary, type Recipe } from '../recipe.js';
 import { checkLabels, checkRows, labelFilter } from './checks.js';
@@ -25,8 +26,8 @@ export interface Dataset {
 }
 
 const REMEDY =
-  'Train on a sample, or stream all of it with `train --method multinomial` (without --calibrate, --precision or ' +
-  '--max-size), here or with `bagwise spark train`.';
+  `Train on a sample, or stream all of it with ${option('method', 'multinomial')} (without ${option('calibrate')}, ${option('precision')} or ` +
+  `${option('maxSize')}), here or with \`bagwise spark train\`.`;
 const HELD = 'for auto, svm, calibration and cross-validation, which hold the data in memory';
 const MOST_CHARACTERS = { most: 500_000_000, what: `characters of text ${HELD}`, remedy: REMEDY };
 const MOST_ROWS = { most: 5_000_000, what: `rows ${HELD}`, remedy: REMEDY };

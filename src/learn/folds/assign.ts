@@ -9,7 +9,7 @@ export function copyKey({ text, fields }: Row): string {
 }
 
 /** The sets of rows that must share a fold: copies of a text, rows of one group, and what those chain together. */
-export function bundlesOf(rows: readonly Row[], groupOf?: (row: Row) => string | undefined): number[][] {
+export function groupsOf(rows: readonly Row[], groupOf?: (row: Row) => string | undefined): number[][] {
   const parents = indices(rows.length);
   function rootOf(row: number): number {
     let root = row;
@@ -26,13 +26,13 @@ export function bundlesOf(rows: readonly Row[], groupOf?: (row: Row) => string |
       else parents[rootOf(at)] = rootOf(first);
     }
   }
-  const bundles = new Map<number, number[]>();
+  const groups = new Map<number, number[]>();
   for (let row = 0; row < rows.length; row++) {
-    const bundle = bundles.get(rootOf(row));
-    if (bundle === undefined) bundles.set(rootOf(row), [row]);
-    else bundle.push(row);
+    const group = groups.get(rootOf(row));
+    if (group === undefined) groups.set(rootOf(row), [row]);
+    else group.push(row);
   }
-  return [...bundles.values()];
+  return [...groups.values()];
 }
 
 export interface FoldPlan {
@@ -40,21 +40,21 @@ export interface FoldPlan {
   readonly shares: readonly number[];
   readonly seed: number;
   /** From `bundlesOf`. */
-  readonly bundles: readonly (readonly number[])[];
+  readonly groups: readonly (readonly number[])[];
 }
 
 /**
  * Each row's fold. Bundles go in seeded order, rarest label first, each to the fold that has least of that label for
- * its share (after Sechidis et al. 2011). With fewer bundles than folds, some folds stay empty.
+ * its share (after Sechidis et al. 2011). With fewer groups than folds, some folds stay empty.
  */
-export function assignFolds(rows: readonly LabelledRow[], { shares, seed, bundles }: FoldPlan): Uint32Array {
+export function assignFolds(rows: readonly LabelledRow[], { shares, seed, groups }: FoldPlan): Uint32Array {
   const { labels, labelDocuments } = labellingOf(rows);
   const rarestFirst = [...labels.keys()].sort((a, b) => labelDocuments[a] - labelDocuments[b]);
   const rarity = new Map(rarestFirst.map((label, rank) => [labels[label], rank]));
   // Rows without a label form one more stratum.
   const strataOf = (row: number): number[] =>
     rows[row].labels.length === 0 ? [labels.length] : rows[row].labels.map((label) => rarity.get(label) as number);
-  const queue = shuffle([...bundles], seed)
+  const queue = shuffle([...groups], seed)
     .map((members) => ({ members, stratum: members.flatMap(strataOf).reduce((a, b) => Math.min(a, b)) }))
     .sort((a, b) => a.stratum - b.stratum || b.members.length - a.members.length);
 

@@ -1,7 +1,8 @@
 import { BagwiseError } from '../../base/errors.js';
+import { option } from '../../base/remedies.js';
 import type { Scored } from '../../model/decision.js';
 import type { Task } from '../data/task.js';
-import { assignFolds, bundlesOf } from './assign.js';
+import { assignFolds, groupsOf } from './assign.js';
 
 export interface Fold {
   readonly training: Uint32Array;
@@ -32,18 +33,18 @@ const MOST_SCORES = 10_000_000;
 /** Plans `count` stratified folds that keep copies together, or one held-out sample if `count` is 1 or the data is large. */
 export function planFolds(task: Task, count: number, seed: number): HeldOutPlan {
   const examples = task.examples();
-  const bundles = bundlesOf(examples);
-  if (bundles.length < 2) {
+  const groups = groupsOf(examples);
+  if (groups.length < 2) {
     throw new BagwiseError(
       'too-little-data',
-      'all the rows have the same text. Check --text-column, or add other rows.',
+      `all the rows have the same text. Check ${option('textColumn')}, or add other rows.`,
     );
   }
   const affordable = Math.min(MOST_ROWS, MOST_SCORES / task.labels.length) / examples.length;
   const isSample = count === 1 || affordable < 1;
   const share = Math.min(affordable, 1 / 5);
-  const shares = isSample ? [share, 1 - share] : new Array(Math.min(count, bundles.length)).fill(1);
-  const foldOf = assignFolds(examples, { shares, seed, bundles });
+  const shares = isSample ? [share, 1 - share] : new Array(Math.min(count, groups.length)).fill(1);
+  const foldOf = assignFolds(examples, { shares, seed, groups });
   const folds = (isSample ? [share] : shares).map((_, fold): Fold => {
     const training = task.rows.filter((_, at) => foldOf[at] !== fold);
     const isLearned = task.labels.map(() => false);

@@ -1,7 +1,7 @@
 import { argmax } from '../../base/arrays.js';
 import { isEvidence } from '../../text/evidence.js';
 import type { TextSettings } from '../../text/options.js';
-import type { Bag } from '../../text/vocabulary/vocabulary.js';
+import type { Bag } from '../../text/vocabulary/bag.js';
 import { type Linear, weightsOf } from '../../weights/linear.js';
 import { sigmoid } from '../../weights/probabilities.js';
 import { scoreBag, withRows } from '../../weights/scorer.js';

@@ -1,5 +1,7 @@
 // How auto and svm give up costly features and folds as the data grows.
+
 import { checkLimit } from '../../base/limits.js';
+import { option } from '../../base/remedies.js';
 import type { Dataset } from '../data/dataset.js';
 import type { Recipe, TextDefaults } from '../recipe.js';
 
@@ -15,7 +17,7 @@ const MOST_WORK_FOR_THREE_FOLDS = 1.5e9;
 const MOST_WORK = {
   most: 2e11,
   what: 'for the terms of all rows times half the labels, in auto and svm',
-  remedy: 'Train on a sample, or use --method multinomial, here or with `bagwise spark train`.',
+  remedy: `Train on a sample, or use ${option('method', 'multinomial')}, here or with \`bagwise spark train\`.`,
 };
 
 /** About the size of the text as UTF-8. Scripts of more bytes a character also have more n-grams a character. */
@@ -39,9 +41,9 @@ export function featureScaleOf(dataset: Dataset, recipe: Recipe): FeatureScale {
     return { defaults: { ngrams: [1, 2], chars: [2, 5], symbols: true }, fewestDocuments: 1 };
   const keepsPairs = bytes <= MOST_BYTES_FOR_PAIRS;
   const dropped = [
-    recipe.chars === undefined && hasWords && 'character n-grams (--chars 2-5)',
-    recipe.ngrams === undefined && !keepsPairs && 'word pairs (--ngrams 1-2)',
-    recipe.given.minCount === undefined && 'terms that only one row has (--min-count 1)',
+    recipe.chars === undefined && hasWords && `character n-grams (${option('chars', '2-5')})`,
+    recipe.ngrams === undefined && !keepsPairs && `word pairs (${option('ngrams', '1-2')})`,
+    recipe.given.minCount === undefined && `terms that only one row has (${option('minCount', 1)})`,
   ].filter(Boolean);
   return {
     defaults: { ngrams: [1, keepsPairs ? 2 : 1], chars: hasWords ? [0, 0] : [2, 5], symbols: true },

@@ -10,7 +10,7 @@ import { BIAS, COLUMN, LANES, Solver, type SolverSettings } from './solver.js';
 export const LEARNERS = 3;
 
 /** Rows to train on, and others to score. */
-export interface Split {
+export interface SolverFold {
   readonly training: Uint32Array;
   readonly heldOut: Uint32Array;
   /** From the training rows. A term that is left out has 0 documents. */
@@ -19,7 +19,7 @@ export interface Split {
 
 export interface SolveSetup {
   readonly corpus: Bags;
-  readonly splits: readonly Split[];
+  readonly splits: readonly SolverFold[];
   /** For each label, the corpus's rows that have it. */
   readonly rowsByLabel: readonly Uint32Array[];
   /** Of two labels that exclude each other, only the second is fitted: the first is its mirror image. */
@@ -66,7 +66,7 @@ class SplitSolver {
   readonly #sizes: Float32Array;
   readonly #bayes: readonly Float32Array[];
 
-  constructor(setup: SolveSetup, solver: Solver, { training, heldOut, frequencies }: Split) {
+  constructor(setup: SolveSetup, solver: Solver, { training, heldOut, frequencies }: SolverFold) {
     const matrix = fillMatrix(solver, setup.corpus, frequencies, training, heldOut);
     this.#setup = setup;
     this.#solver = solver;

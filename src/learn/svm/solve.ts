@@ -5,7 +5,14 @@ import type { Task } from '../data/task.js';
 import type { Fold } from '../folds/held-out.js';
 import type { SplitFits } from './blend.js';
 import { type Features, frequenciesOf } from './frequencies.js';
-import { type LabelFit, labelsAtOnce, type SolveSetup, type SolveTask, type Split, solveJob } from './solve-job.js';
+import {
+  type LabelFit,
+  labelsAtOnce,
+  type SolverFold,
+  type SolveSetup,
+  type SolveTask,
+  solveJob,
+} from './solve-job.js';
 
 const COST = 1;
 /** Which label is best settles long before the scores do. With many labels a document, each score faces a threshold. */
@@ -16,7 +23,7 @@ const MOST_WEIGHTS = 4_000_000;
 /** Below this many entries times tasks, solving takes less time than starting threads. */
 const WORK_WORTH_THREADS = 3e6;
 
-export interface Solved extends Split {
+export interface Solved extends SolverFold {
   readonly fits: SplitFits;
 }
 

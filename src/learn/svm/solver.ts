@@ -1,6 +1,7 @@
 import { BagwiseError } from '../../base/errors.js';
+import { option } from '../../base/remedies.js';
 import { compileKernel } from '../../base/wasm.js';
-import type { Bag } from '../../text/vocabulary/vocabulary.js';
+import type { Bag } from '../../text/vocabulary/bag.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 
 /** What kernel/solver.ts exports. It states the objective and the layout of each array. */
@@ -36,7 +37,7 @@ function instantiate(): Kernel {
     compiled ??= compileKernel(KERNEL_BASE64);
     return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
   } catch (error) {
-    const remedy = 'Allow it, or train a count model such as --method multinomial.';
+    const remedy = `Allow it, or train a count model such as ${option('method', 'multinomial')}.`;
     throw new BagwiseError(
       'system',
       `training auto or svm needs WebAssembly with SIMD (${(error as Error).message}). ${remedy}`,

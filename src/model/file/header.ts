@@ -9,13 +9,13 @@ import type { Linear } from '../../weights/linear.js';
 import type { BlockLengths } from '../../weights/weights.js';
 import {
   type Calibration,
+  type DecisionPolicy,
   type Estimate,
   type Final,
   METHODS,
   type Method,
-  type Reading,
+  type ReadingMemory,
   type TrainingSize,
-  type Trust,
 } from '../model-data.js';
 import { array, object, of, optional, type Shape, sound } from './shapes.js';
 
@@ -33,7 +33,7 @@ export interface Header {
   readonly multiLabel: boolean;
   readonly tokeniser: number;
   readonly text: TextSettings;
-  readonly reading: Reading;
+  readonly reading: ReadingMemory;
   readonly counting?: Omit<CountSettings, 'method'>;
   readonly linear?: LinearHeader;
   readonly final?: Final;
@@ -84,7 +84,7 @@ export function toHeader(value: unknown): Header {
     multiLabel: of(toggle),
     tokeniser: of(integer(1, TOKENISER_VERSION)),
     text: textSettings,
-    reading: object<Reading>({ columns, labels: optional(array(string)) }),
+    reading: object<ReadingMemory>({ columns, labels: optional(array(string)) }),
     counting: optional((counting) => parseOptions({ ...BAYES_OPTIONS, ...SELECTION_OPTIONS }, anyObject(counting))),
     linear: optional(
       object<LinearHeader>({
@@ -97,7 +97,7 @@ export function toHeader(value: unknown): Header {
     ),
     final: optional(
       object<Final>({
-        trust: object<Trust>({
+        trust: object<DecisionPolicy>({
           calibration: object<Calibration>({ scale: real, lengthPower: fraction, gapPower: fraction, offset: real }),
           minConfidence: fraction,
           thresholds: optional(perLabel(fraction)),

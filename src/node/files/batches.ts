@@ -10,7 +10,7 @@ import { sniffDocument, sniffFormat } from '../../formats/detect/sniff.js';
 import { DOCUMENT_LIMITS } from '../../formats/document-limits.js';
 import type { Format } from '../../formats/options.js';
 import type { Batch, RawDocument } from '../../formats/pipeline/blocks.js';
-import { patienceOf, type Reading, textBatches } from '../../formats/pipeline/text-batches.js';
+import { type InputRequest, patienceOf, textBatches } from '../../formats/pipeline/text-batches.js';
 import { jsonBatches, rowBatches, sheetBatches, sheetRows } from '../../formats/pipeline/whole-batches.js';
 import type { Opened } from './bytes.js';
 import type { Input } from './inputs.js';
@@ -55,7 +55,7 @@ async function* parquetRecords(
 export function formatOf(
   input: Input,
   bytes: Lookahead,
-  { file, settings, needs }: Pick<Reading, 'file' | 'settings' | 'needs'>,
+  { file, settings, needs }: Pick<InputRequest, 'file' | 'settings' | 'needs'>,
 ): Promise<Format | undefined> | Format {
   if (settings.format !== undefined) return settings.format;
   if (input.within === undefined) return sniffFormat(file, bytes, patienceOf(needs));
@@ -67,7 +67,7 @@ export async function* contentsOf(
   input: Input,
   opened: Opened,
   format: Format | undefined,
-  reading: Reading,
+  reading: InputRequest,
 ): AsyncIterable<Batch | RawDocument> {
   const { bytes } = opened;
   const { file, settings } = reading;

@@ -1,5 +1,6 @@
 import { type Controls, inform, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
+import { option } from '../../base/remedies.js';
 import type { ColumnChoices } from '../../base/source.js';
 import { formatByEnding } from '../../formats/detect/endings.js';
 import type { ReadSettings } from '../../formats/options.js';
@@ -58,7 +59,7 @@ function warnOfTablesInFolders(inputs: readonly Input[], pass: Pass): void {
     within === 'folder' && ![undefined, 'mail', 'mbox', 'html'].includes(formatByEnding(path));
   const table = pass.settings.format === undefined ? inputs.find(isTable) : undefined;
   if (table === undefined) return;
-  const remedy = `To read the rows of such files, name them, or pass --format ${formatByEnding(table.path)}.`;
+  const remedy = `To read the rows of such files, name them, or pass ${option('format', formatByEnding(table.path))}.`;
   warn(pass, `${table.path} is in a folder, where each file is one text. ${remedy}`);
 }
 
@@ -94,12 +95,15 @@ export async function* blocksOf(inputs: readonly Input[], pass: Pass): AsyncIter
     try {
       const format = await formatOf(input, opened.bytes, reading);
       if (settings.split !== undefined && format !== 'reuters') {
-        throw new BagwiseError('bad-option', `--split is only for Reuters-21578 files (.sgm), and ${file} is not one.`);
+        throw new BagwiseError(
+          'bad-option',
+          `${option('split')} is only for Reuters-21578 files (.sgm), and ${file} is not one.`,
+        );
       }
       if (settings.split === undefined && format === 'reuters' && needs.labels === 'required') {
         inform(
           pass,
-          'Every Reuters story is read. For a part of the ModApte split, pass --split train or --split test.',
+          `Every Reuters story is read. For a part of the ModApte split, pass ${option('split', 'train')} or ${option('split', 'test')}.`,
         );
       }
       for await (const part of contentsOf(input, opened, format, reading)) {

@@ -8,8 +8,8 @@ import type { ReadSettings } from '../../formats/options.js';
 import { type Block, bytesIn } from '../../formats/pipeline/blocks.js';
 import { overBlocks } from '../../formats/pipeline/over-blocks.js';
 import { parseBlock } from '../../formats/pipeline/parse-block.js';
-import { RemarkTally } from '../../formats/pipeline/parse-warnings.js';
-import { type Entry, type Layout, type Needs, toExample } from '../../formats/pipeline/rows.js';
+import { WarningTally } from '../../formats/pipeline/parse-warnings.js';
+import { type Layout, type Needs, type ParsedRow, toExample } from '../../formats/pipeline/rows.js';
 import { streamOnThreads, threadedExecutor } from '../threads/executor.js';
 import { blocksOf } from './blocks.js';
 import { type Input, listInputs, nameOf } from './inputs.js';
@@ -100,14 +100,14 @@ export class Files implements Source {
 
   /** Gives the rows of `blocks` to a job, on the threads. */
   async run<Setup, Output, Summary>(
-    job: Job<Setup, readonly Entry[], Output, Summary>,
+    job: Job<Setup, readonly ParsedRow[], Output, Summary>,
     setup: Setup,
     blocks: AsyncIterable<Block>,
     needs: Needs,
     options: Controls & RunOptions<Output>,
   ): Promise<Summary[]> {
     const controls = this.#merged(options);
-    const tally = new RemarkTally();
+    const tally = new WarningTally();
     const summaries = await streamOnThreads(
       overBlocks(job),
       { setup, needs, skipBadRows: this.#settings.skipBadRows },
@@ -117,8 +117,8 @@ export class Files implements Source {
         signal: controls.signal,
         bytesOf: bytesIn,
         handOver: ownedBuffers,
-        onOutput({ output, remarks }) {
-          tally.add(remarks);
+        onOutput({ output, warnings }) {
+          tally.add(warnings);
           return options.onOutput?.(output);
         },
       },
@@ -155,12 +155,12 @@ export class Files implements Source {
   }
 
   /** The rows of `blocks`, parsed on the calling thread. */
-  async *parse(blocks: AsyncIterable<Block>, needs: Needs): AsyncIterable<{ entries: Entry[]; layout: Layout }> {
-    const tally = new RemarkTally();
+  async *parse(blocks: AsyncIterable<Block>, needs: Needs): AsyncIterable<{ entries: ParsedRow[]; layout: Layout }> {
+    const tally = new WarningTally();
     for await (const block of blocks) {
       this.#controls.signal?.throwIfAborted();
-      const { entries, remarks } = await parseBlock(block, { needs, skipBadRows: this.#settings.skipBadRows });
-      tally.add(remarks);
+      const { entries, warnings } = await parseBlock(block, { needs, skipBadRows: this.#settings.skipBadRows });
+      tally.add(warnings);
       yield { entries, layout: block.layout };
     }
     tally.report(this.#merged({}));

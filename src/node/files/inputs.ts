@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { BagwiseError } from '../../base/errors.js';
 import { byCodePoint, cleanLabel } from '../../base/labels.js';
 import { quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { formatByEnding } from '../../formats/detect/endings.js';
 import { type Format, type ReadSettings, splitLabelledPath } from '../../formats/options.js';
 import { systemError } from '../system-error.js';
@@ -115,7 +116,10 @@ function withoutOverlaps(plain: readonly Input[][], labelled: readonly Input[][]
       if (owner === undefined) owners.set(path, group);
       else if (owner.length === group.length && owner[0].label !== input.label) {
         const labels = [owner[0], input].map(({ label = '' }) => quoted(label)).join(' and ');
-        throw new BagwiseError('bad-option', `--as gives ${nameOf(input)} both ${labels}. Give it one label.`);
+        throw new BagwiseError(
+          'bad-option',
+          `${option('as')} gives ${nameOf(input)} both ${labels}. Give it one label.`,
+        );
       }
     }
   }

@@ -1,8 +1,8 @@
 import { locate } from '../../base/errors.js';
 import type { Job, Runner } from '../../base/jobs.js';
-import type { Answer } from '../../formats/answers/columns.js';
+import type { RowAnswer } from '../../formats/answers/columns.js';
 import { answerWriter, type WriterSettings } from '../../formats/answers/writers.js';
-import type { Entry } from '../../formats/pipeline/rows.js';
+import type { ParsedRow } from '../../formats/pipeline/rows.js';
 import { load } from '../../model/load.js';
 import type { Model } from '../../model/model.js';
 
@@ -17,16 +17,16 @@ export interface PredictSetup {
   readonly settings: AnswerSettings;
 }
 
-interface Answerer extends Runner<readonly Entry[], string, void> {
-  step(entries: readonly Entry[]): string;
+interface Answerer extends Runner<readonly ParsedRow[], string, void> {
+  step(entries: readonly ParsedRow[]): string;
 }
 
 /** Turns rows into the lines of their answers. */
 export function answerer({ classifier }: Model, settings: AnswerSettings): Answerer {
   const writer = answerWriter(settings);
   const { minProbability } = settings;
-  function lineFor(entry: Entry): string {
-    const answer: Answer = classifier.decide(classifier.bagOf(entry), settings);
+  function lineFor(entry: ParsedRow): string {
+    const answer: RowAnswer = classifier.decide(classifier.bagOf(entry), settings);
     if (minProbability !== undefined && (entry.isBad || (answer.probability ?? 0) < minProbability)) return '';
     if (!entry.isBad) return writer.line(entry, answer);
     return writer.line(entry, {
@@ -52,7 +52,7 @@ export function answerer({ classifier }: Model, settings: AnswerSettings): Answe
   };
 }
 
-export const predictJob: Job<PredictSetup, readonly Entry[], string, void> = {
+export const predictJob: Job<PredictSetup, readonly ParsedRow[], string, void> = {
   name: 'predict',
   start: async ({ model, settings }) => answerer(await load(model), settings),
 };

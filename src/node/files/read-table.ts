@@ -2,16 +2,8 @@ import type { Controls } from '../../base/controls.js';
 import { ownCells } from '../../formats/answers/own-columns.js';
 import type { ReadOptions } from '../../formats/options.js';
 import type { Block } from '../../formats/pipeline/blocks.js';
-import type { Needs } from '../../formats/pipeline/rows.js';
+import type { Needs, RawRow } from '../../formats/pipeline/rows.js';
 import { openFiles } from './read.js';
-
-export interface RawRow {
-  /** In the order of the table's `names`. A JSON list or object is its source text, and null is empty. */
-  readonly cells: readonly string[];
-  /** The same by name, with any that the first rows of a JSON file lack. */
-  readonly named: ReadonlyMap<string, string>;
-  readonly line: number | undefined;
-}
 
 export interface RawTable {
   /**
@@ -27,8 +19,8 @@ export interface RawTable {
 }
 
 function kindOf(block: Block | undefined): RawTable['kind'] {
-  if (block === undefined || !('plan' in block) || block.plan.format === 'fasttext') return 'examples';
-  return block.plan.format;
+  if (block === undefined || !('schema' in block) || block.schema.format === 'fasttext') return 'examples';
+  return block.schema.format;
 }
 
 /** A file as strings, with no text or label looked for. A first row with one of `knownNames` is a header. */

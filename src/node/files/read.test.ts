@@ -41,7 +41,7 @@ describe('finding the columns', () => {
     expect([examples.length, examples[0].text, examples[1].label]).toEqual([count, 'see you at lunch', 'spam']);
   });
 
-  it('obeys --header and --no-header', async () => {
+  it('obeys `header` and `noHeader`', async () => {
     expect((await readOne('a.csv', BODY, { header: true })).examples).toHaveLength(3);
     expect((await readOne('a.csv', `label,text\n${BODY}`, { header: false, textColumn: 2 })).examples).toHaveLength(5);
   });
@@ -90,7 +90,7 @@ describe('finding the columns', () => {
   it('warns of text in unnamed columns, and names the list that keeps it', async () => {
     const content = `label,text,,\n${BODY}ham,well,then,go\n`;
     expect((await readOne('a.csv', content)).notes[0]).toMatch(
-      /^a.csv:6: text in unnamed columns .* --text-column 2,3,4\.$/,
+      /^a.csv:6: text in unnamed columns .* `textColumn: "2,3,4"`\.$/,
     );
     expect((await readOne('a.csv', content, { textColumn: '2,3,4' })).pairs[4]).toEqual(['ham', 'well\nthen\ngo']);
   });
@@ -120,7 +120,7 @@ describe('bad input', () => {
     [
       'a.csv',
       'text,label\n"a\nb",x\n"c,y\nd,z\n',
-      'a.csv:4: a quote opens here and never closes. Close it, or pass --quote none.',
+      'a.csv:4: a quote opens here and never closes. Close it, or pass `quote: "none"`.',
     ],
     ['a.csv', 'text,label\n"c,y\n"d",z\n', 'a.csv:2: a quote opens in this row'],
     ['a.csv', 'text,label\n"a\nb",x\nc,d,y\n', 'a.csv:4: this row has 3 cells, but the table has 2 columns.'],
@@ -133,13 +133,13 @@ describe('bad input', () => {
     [
       'a.csv',
       'id,left,right\n1,one two,three four\n',
-      'The columns are "id", "left", "right". Choose with --text-column.',
+      'The columns are "id", "left", "right". Choose with `textColumn`.',
     ],
-    ['a.csv', latin1('text,label\n"a\ncafé",x\n'), /^a.csv:3: .*--encoding windows-1252/],
-    ['a.json', latin1('[\n{"text":"a"},\n{"text":"café"}]'), /^a.json:3: .*--encoding windows-1252/],
-    ['a.csv', Buffer.from('text,label\n', 'utf16le'), /^a.csv:1: .*--encoding utf-16le/],
+    ['a.csv', latin1('text,label\n"a\ncafé",x\n'), /^a.csv:3: .*`encoding: "windows-1252"`/],
+    ['a.json', latin1('[\n{"text":"a"},\n{"text":"café"}]'), /^a.json:3: .*`encoding: "windows-1252"`/],
+    ['a.csv', Buffer.from('text,label\n', 'utf16le'), /^a.csv:1: .*`encoding: "utf-16le"`/],
     ['a.csv', ','.repeat(20_000).concat('a'), 'a.csv:1: the limit is 16,384 columns.'],
-    ['a.jsonl', '{"text":"a"}\n\n{"text":\n', /^a.jsonl:3: this is not valid JSON.*--skip-bad-rows/],
+    ['a.jsonl', '{"text":"a"}\n\n{"text":\n', /^a.jsonl:3: this is not valid JSON.*`skipBadRows`/],
     ['a.jsonl', '{"text":"a"}\n{"body":"b"}\n', 'a.jsonl:2: there is no "text" in this row, which has "body".'],
     ['a.jsonl', '{"text":"a","label":{}}\n', 'a.jsonl:1: a label must be a string or a number'],
     ['a.jsonl.gz', gzipSync('{"text":"a"}\n').subarray(0, -5), 'a.jsonl.gz: this gzip file is cut or damaged'],
@@ -205,7 +205,7 @@ describe('folders and several inputs', () => {
     ]);
   });
 
-  it('gives a file the label of the narrowest --as, and refuses two labels for one path', async () => {
+  it('gives a file the label of the narrowest `as`, and refuses two labels for one path', async () => {
     const { path } = workspace({
       'm/cur/1': mail('one'),
       'm/new/2': 'Subject: two\n\n',
@@ -231,19 +231,19 @@ describe('folders and several inputs', () => {
     expect((await readOne('one', content)).examples).toHaveLength(count);
   });
 
-  it('takes only the stories of a Reuters folder under --split', async () => {
+  it('takes only the stories of a Reuters folder under `split`', async () => {
     const story =
       '<REUTERS TOPICS="YES" LEWISSPLIT="TRAIN" NEWID="1"><TOPICS><D>corn</D></TOPICS><TEXT>up</TEXT></REUTERS>';
     const { path } = workspace({ 'r/README.txt': 'About', 'r/reut2-000.sgm': story });
     expect(await collect(read(path('r'), { split: 'train' }))).toEqual([{ id: '1', text: 'up', labels: ['corn'] }]);
   });
 
-  it('reads the rows of tables in a folder under --format, and warns without it', async () => {
+  it('reads the rows of tables in a folder under `format`, and warns without it', async () => {
     const { path } = workspace({ 'd/part/1.jsonl': '{"text":"a","label":"x"}\n', 'd/_SUCCESS': '' });
     expect(await collect(read(path('d'), { format: 'jsonl' }))).toEqual([{ id: '1', text: 'a', label: 'x' }]);
     const notes = [];
     await collect(read(path('d'), { onNote: ({ message }) => notes.push(message) }));
-    expect(notes).toEqual([expect.stringContaining('--format jsonl')]);
+    expect(notes).toEqual([expect.stringContaining('`format: "jsonl"`')]);
   });
 
   it('numbers rows over globs of different formats, and can be read again', async () => {

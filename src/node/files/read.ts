@@ -1,6 +1,7 @@
 import { CONTROLS, type Controls } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { parseOptions, refuseUnknown } from '../../base/options.js';
+import { option } from '../../base/remedies.js';
 import type { Source } from '../../base/source.js';
 import { READ_OPTIONS, type ReadOptions } from '../../formats/options.js';
 import { Files } from './files.js';
@@ -16,7 +17,7 @@ export function openFiles(paths: string | readonly string[], options: ReadOption
   if (all.length === 0 && !settings.as?.length) {
     throw new BagwiseError(
       'bad-option',
-      'name the data: a file, a folder, a glob, "-" for standard input, or --as LABEL=PATH.',
+      `name the data: a file, a folder, a glob, "-" for standard input, or ${option('as')} LABEL=PATH.`,
     );
   }
   return new Files(all, settings, options);

@@ -15,10 +15,11 @@ import {
 } from '../../formats/answers/score-columns.js';
 import { SAMPLE_RECORDS } from '../../formats/detect/line-formats.js';
 import { READ_OPTIONS, type ReadSettings } from '../../formats/options.js';
+import type { RawRow } from '../../formats/pipeline/rows.js';
 import { labelsIn } from '../../formats/pipeline/rows.js';
 import { listIn } from '../../formats/table/list-cells.js';
 import { STANDARD_INPUT } from './inputs.js';
-import { type RawRow, type RawTable, readTable } from './read-table.js';
+import { type RawTable, readTable } from './read-table.js';
 
 export interface ScoreReading extends Partial<ReadSettings>, Controls {
   readonly predictedColumn?: string;

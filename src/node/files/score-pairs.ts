@@ -1,8 +1,10 @@
 // The ways in which files give `score` its pairs of a truth and an answer.
+
 import { warn } from '../../base/controls.js';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { pickOptions } from '../../base/options.js';
 import { listed } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { type Labelled, type Predicted, toAnswer } from '../../evaluate/score/answers.js';
 import { type Items, type Pair, pairUp } from '../../evaluate/score/pairs.js';
 import { answerColumn, truthColumn, unclear } from '../../formats/answers/score-columns.js';
@@ -10,8 +12,8 @@ import { isCount, labelLines, pairLines } from '../../formats/answers/score-line
 import { roleOf } from '../../formats/detect/column-names.js';
 import { formatByEnding } from '../../formats/detect/endings.js';
 import { READ_OPTIONS } from '../../formats/options.js';
+import type { RawRow } from '../../formats/pipeline/rows.js';
 import { read } from './read.js';
-import type { RawRow } from './read-table.js';
 import {
   answerReader,
   exampleReader,
@@ -54,7 +56,7 @@ async function sideOf(path: string, role: 'truth' | 'answers', reading: ScoreRea
     throw unclear(
       table,
       `no column clearly holds the ${role}`,
-      `Choose with --${role === 'truth' ? 'label' : 'predicted'}-column.`,
+      `Choose with ${option(role === 'truth' ? 'labelColumn' : 'predictedColumn')}.`,
     );
   }
   sayTaken(table, { [role]: column }, reading);
@@ -73,14 +75,14 @@ function columnsOfPairs(table: ScoreFile, reading: ScoreReading): { truth: strin
     throw unclear(
       table,
       'no column clearly holds the answers',
-      'Choose with --predicted-column, or name a second file.',
+      `Choose with ${option('predictedColumn')}, or name a second file.`,
     );
   }
   if (truth === undefined || truth === answers) {
     throw unclear(
       table,
       'no column clearly holds the truth',
-      'Choose with --label-column, or name the true labels as a first file.',
+      `Choose with ${option('labelColumn')}, or name the true labels as a first file.`,
     );
   }
   return { truth, answers };
@@ -89,7 +91,10 @@ function columnsOfPairs(table: ScoreFile, reading: ScoreReading): { truth: strin
 function warnOfUnknownHeader({ file, hasHeader, sample: [first, ...rest] }: ScoreFile, reading: ScoreReading): void {
   const others = new Set(rest.flat());
   if (hasHeader || reading.header === false || rest.length === 0 || first.some((cell) => others.has(cell))) return;
-  warn(reading, `${file}: the first row (${listed(first)}) is scored. If it names the columns, pass --header.`);
+  warn(
+    reading,
+    `${file}: the first row (${listed(first)}) is scored. If it names the columns, pass ${option('header')}.`,
+  );
 }
 
 async function* pairsInTable(table: ScoreFile, reading: ScoreReading): AsyncIterable<Pair> {

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Executor, inlineExecutor, type Job, type RunOptions } from '../../base/jobs.js';
-import { type Lane, localLane, workerLane } from './worker-handle.js';
+import { localHandle, threadHandle, type WorkerHandle } from './worker-handle.js';
 
 /** How a run shares out its inputs. */
 interface Sharing<Input> {
@@ -21,10 +21,10 @@ async function share<Setup, Input, Output, Summary>(
   inputs: Iterable<Input> | AsyncIterable<Input>,
   { onOutput, signal }: RunOptions<Output>,
 ): Promise<Summary[]> {
-  type RunLane = Lane<Input, Output, Summary>;
-  const workers: RunLane[] = [];
-  let main: RunLane | undefined;
-  const mainLane = (): RunLane => (main ??= localLane(job, setup));
+  type Handle = WorkerHandle<Input, Output, Summary>;
+  const workers: Handle[] = [];
+  let main: Handle | undefined;
+  const mainHandle = (): Handle => (main ??= localHandle(job, setup));
 
   const stop = new AbortController();
   const fail = (error: unknown): void => stop.abort(error);
@@ -41,10 +41,10 @@ async function share<Setup, Input, Output, Summary>(
   const isAnyWorkerFree = (): boolean =>
     workers.length < sharing.workers || workers.some((worker) => worker.backlog < sharing.backlog);
 
-  function workerWithRoom(): RunLane | undefined {
+  function workerWithRoom(): Handle | undefined {
     const idlest = workers.reduce((a, b) => (b.backlog < a.backlog ? b : a), workers[0]);
     if (idlest?.backlog !== 0 && workers.length < sharing.workers) {
-      workers.push(workerLane({ job: job.name, setup }, sharing.handOver));
+      workers.push(threadHandle({ job: job.name, setup }, sharing.handOver));
       return workers.at(-1);
     }
     return idlest.backlog < sharing.backlog ? idlest : undefined;
@@ -72,7 +72,7 @@ async function share<Setup, Input, Output, Summary>(
       await until(() => undelivered < mostUndelivered);
       if (!sharing.mainWorks) await until(isAnyWorkerFree);
       const worker = isWarranted ? workerWithRoom() : undefined;
-      const output = (worker ?? mainLane()).step(input);
+      const output = (worker ?? mainHandle()).step(input);
       deliverInOrder(output);
       // After a step of its own, the main thread listens to its workers before it takes another.
       if (worker === undefined)
@@ -89,8 +89,8 @@ async function share<Setup, Input, Output, Summary>(
   try {
     // An earlier input's failure comes before the reader's own, and neither waits for a silent pipe.
     await Promise.race([feed().finally(() => delivered), stopped]);
-    const lanes = main !== undefined || workers.length === 0 ? [...workers, mainLane()] : workers;
-    return await Promise.all(lanes.map((lane) => lane.finish()));
+    const used = main !== undefined || workers.length === 0 ? [...workers, mainHandle()] : workers;
+    return await Promise.all(used.map((worker) => worker.finish()));
   } finally {
     signal?.removeEventListener('abort', abort);
     await Promise.all(workers.map((worker) => worker.close()));

@@ -4,7 +4,7 @@ import { BagwiseError, type ErrorCode, type Place } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
 
 /** One thread's runner, as the main thread sees it. Calls are answered in order. */
-export interface Lane<Input, Output, Summary> {
+export interface WorkerHandle<Input, Output, Summary> {
   /** Steps that have not been answered yet. */
   readonly backlog: number;
   step(input: Input): Promise<Output>;
@@ -25,10 +25,10 @@ export type Reply =
   | { readonly failure: Place & { readonly code: ErrorCode; readonly problem: string } }
   | { readonly crash: unknown };
 
-export function localLane<Setup, Input, Output, Summary>(
+export function localHandle<Setup, Input, Output, Summary>(
   job: Job<Setup, Input, Output, Summary>,
   setup: Setup,
-): Lane<Input, Output, Summary> {
+): WorkerHandle<Input, Output, Summary> {
   const runner = Promise.resolve(setup).then((given) => job.start(given));
   let previous: Promise<unknown> = runner;
   return {
@@ -44,10 +44,10 @@ export function localLane<Setup, Input, Output, Summary>(
 }
 
 /** `handOver` names the buffers of an input that move to the worker without a copy. */
-export function workerLane<Input, Output, Summary>(
+export function threadHandle<Input, Output, Summary>(
   workerData: WorkerData,
   handOver: (input: Input) => ArrayBuffer[],
-): Lane<Input, Output, Summary> {
+): WorkerHandle<Input, Output, Summary> {
   // The parent's flags, such as --input-type, can stop a worker from starting.
   const require = createRequire(import.meta.url);
   const worker = new Worker(require.resolve('#worker'), { workerData, execArgv: [] });

@@ -9,7 +9,7 @@ import type { Reply, Request, WorkerData } from './worker-handle.js';
 const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> = {
   count: async () => overBlocks((await import('../../learn/bayes/count.js')).countJob),
   predict: async () => overBlocks((await import('../files/predict-job.js')).predictJob),
-  examine: async () => overBlocks((await import('../../evaluate/test/evaluator.js')).examineJob()),
+  evaluate: async () => overBlocks((await import('../../evaluate/test/evaluator.js')).evaluateJob()),
   collect: async () => overBlocks((await import('../../learn/data/dataset.js')).collectJob),
   tokenise: async () => (await import('../../learn/data/corpus.js')).tokeniseJob,
   solve: async () => (await import('../../learn/svm/solve-job.js')).solveJob,

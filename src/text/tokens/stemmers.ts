@@ -1,3 +1,4 @@
+import { option } from '../../base/remedies.js';
 import { forLanguage } from './languages.js';
 
 type Stemmer = (word: string) => string;
@@ -38,7 +39,7 @@ const MOST_CACHED = 2 ** 18;
 const LONGEST_WORD = 64;
 
 export async function loadStemmer(language: string): Promise<Stemmer> {
-  const { stemmer } = await forLanguage(STEMMERS, language, '--stem')();
+  const { stemmer } = await forLanguage(STEMMERS, language, option('stem'))();
   const stems = new Map<string, string>();
   return (word) => {
     if (word.length > LONGEST_WORD) return word;

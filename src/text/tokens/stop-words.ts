@@ -1,4 +1,5 @@
 import { byCodePoint } from '../../base/labels.js';
+import { option } from '../../base/remedies.js';
 import { createAnalyser } from '../analyser.js';
 import type { TextSettings } from '../options.js';
 import { forLanguage } from './languages.js';
@@ -39,7 +40,7 @@ const STOP_WORDS: Record<string, () => Promise<{ stopwords: string[] }>> = {
 async function wordsOf(given: string | readonly string[]): Promise<readonly string[]> {
   if (typeof given !== 'string') return given;
   if (/[\s,]/.test(given)) return given.replace(/^[ \t]*#.*/gm, '').split(/[\s,]+/);
-  return (await forLanguage(STOP_WORDS, given, '--stop-words', ', or a file of words')()).stopwords;
+  return (await forLanguage(STOP_WORDS, given, option('stopWords'), ', or a file of words')()).stopwords;
 }
 
 /** The tokens of a language's stop words, of a list, or of a file's content, as the model's tokeniser sees them. */

@@ -4,9 +4,9 @@ import { compileKernel } from '../../base/wasm.js';
 import type { Analyser } from '../analyser.js';
 import { visitExtras, visitWords } from '../terms.js';
 import { characterClasses, NORMALISED_END } from '../tokens/characters.js';
+import type { Bag, Vocabulary } from './bag.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 import { type TermList, termCount } from './term-list.js';
-import type { Bag, Vocabulary } from './vocabulary.js';
 
 /** What kernel/text.ts exports. Addresses arrive as signed numbers. */
 interface Kernel extends Record<'size' | 'termBytes' | 'termStarts' | 'bagIds' | 'bagCounts', { value: number }> {

@@ -2,8 +2,8 @@ import type { Document } from '../../base/documents.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
 import type { Analyser } from '../analyser.js';
 import { visitTerms } from '../terms.js';
+import type { Bag, Vocabulary } from './bag.js';
 import { type TermList, termAt, termCount, toTermList } from './term-list.js';
-import type { Bag, Vocabulary } from './vocabulary.js';
 
 /** The specification run as it stands, for runtimes that forbid WebAssembly. */
 export class PlainVocabulary implements Vocabulary {

@@ -1,35 +1,11 @@
-import type { Document } from '../../base/documents.js';
 import type { Analyser } from '../analyser.js';
+import type { Vocabulary } from './bag.js';
 import { KernelVocabulary, textKernel } from './kernel-vocabulary.js';
 import { PlainVocabulary } from './plain-vocabulary.js';
 import type { TermList } from './term-list.js';
-
-/** A document's distinct terms: the first `size` entries of `ids` and `counts`. */
-export interface Bag {
-  size: number;
-  ids: Uint32Array;
-  counts: Uint32Array;
-  /** Occurrences of terms that the vocabulary lacks. */
-  unknown: number;
-}
-
-/** Turns documents into term ids. */
-export interface Vocabulary {
-  /** The next call reuses the bag. */
-  bagOf(document: Document): Bag;
-  /** The terms by id. The next `bagOf` may reuse the list's memory. */
-  terms(): TermList;
-}
 
 /** A vocabulary of the given terms or, without any, one that gives each new term the next id. */
 export function createVocabulary(analyser: Analyser, terms?: TermList): Vocabulary {
   const kernel = textKernel();
   return kernel === null ? new PlainVocabulary(analyser, terms) : new KernelVocabulary(kernel, analyser, terms);
-}
-
-/** How many terms the document had, known or not. It does not depend on the vocabulary. */
-export function tokensIn({ size, counts, unknown }: Bag): number {
-  let tokens = unknown;
-  for (let at = 0; at < size; at++) tokens += counts[at];
-  return tokens;
 }
