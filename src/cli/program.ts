@@ -13,24 +13,33 @@ interface CommandEntry {
 
 /** Only the command that was asked for is loaded. */
 export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
-  predict: { summary: 'label files, standard input or one text', load: () => import('./commands/predict.js') },
-  convert: { summary: 'print every record as it was read', load: () => import('./commands/convert.js') },
-  train: { summary: 'learn a model from labelled text', load: () => import('./commands/train.js') },
-  test: { summary: 'evaluate a model on labelled text', load: () => import('./commands/test.js') },
-  cv: { summary: 'cross-validate and compare methods', load: () => import('./commands/cv.js') },
-  score: { summary: "evaluate any system's answers", load: () => import('./commands/score.js') },
-  curve: { summary: 'show quality against training size or selected terms', load: () => import('./commands/curve.js') },
-  terms: { summary: "list each label's most telling terms", load: () => import('./commands/terms.js') },
+  predict: {
+    summary: 'label files, standard input or one text',
+    load: () => import('./commands/prediction/predict.js'),
+  },
+  convert: { summary: 'print every record as it was read', load: () => import('./commands/data/convert.js') },
+  train: { summary: 'learn a model from labelled text', load: () => import('./commands/training/train.js') },
+  test: { summary: 'evaluate a model on labelled text', load: () => import('./commands/evaluation/test.js') },
+  cv: { summary: 'cross-validate and compare methods', load: () => import('./commands/evaluation/cv.js') },
+  score: { summary: "evaluate any system's answers", load: () => import('./commands/evaluation/score.js') },
+  curve: {
+    summary: 'show quality against training size or selected terms',
+    load: () => import('./commands/evaluation/curve.js'),
+  },
+  terms: { summary: "list each label's most telling terms", load: () => import('./commands/data/terms.js') },
   explain: {
     summary: 'say why a text gets its label, or what a model holds',
-    load: () => import('./commands/explain.js'),
+    load: () => import('./commands/prediction/explain.js'),
   },
-  audit: { summary: 'find likely wrong labels, duplicates and conflicts', load: () => import('./commands/audit.js') },
-  learn: { summary: 'add labelled text to an open model', load: () => import('./commands/learn.js') },
-  unlearn: { summary: 'take labelled text out of an open model', load: () => import('./commands/unlearn.js') },
-  merge: { summary: 'add open models up', load: () => import('./commands/merge.js') },
-  serve: { summary: 'answer predictions over HTTP', load: () => import('./commands/serve.js') },
-  spark: { summary: 'train, predict or test on a Spark cluster', load: () => import('./commands/spark.js') },
+  audit: {
+    summary: 'find likely wrong labels, duplicates and conflicts',
+    load: () => import('./commands/data/audit.js'),
+  },
+  learn: { summary: 'add labelled text to an open model', load: () => import('./commands/training/learn.js') },
+  unlearn: { summary: 'take labelled text out of an open model', load: () => import('./commands/training/unlearn.js') },
+  merge: { summary: 'add open models up', load: () => import('./commands/training/merge.js') },
+  serve: { summary: 'answer predictions over HTTP', load: () => import('./commands/prediction/serve.js') },
+  spark: { summary: 'train, predict or test on a Spark cluster', load: () => import('./commands/prediction/spark.js') },
 };
 
 function flagsFor(name: string, option: Option): Flag[] {

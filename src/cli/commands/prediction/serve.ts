@@ -1,7 +1,7 @@
-import { pickOptions } from '../../base/options.js';
-import { SERVER_OPTIONS } from '../../server/options.js';
-import type { Command } from '../command.js';
-import { print, terminalControls } from '../print/terminal.js';
+import { pickOptions } from '../../../base/options.js';
+import { SERVER_OPTIONS } from '../../../server/options.js';
+import type { Command } from '../../command.js';
+import { print, terminalControls } from '../../print/terminal.js';
 
 export const command: Command = {
   arguments: '<model>',
@@ -11,7 +11,7 @@ export const command: Command = {
   options: { Server: SERVER_OPTIONS },
   examples: ['serve tickets.bagwise', 'serve tickets.bagwise --port 3000 --cors https://app.example.com'],
   async run([path], flags) {
-    const { serve } = await import('../../server/server.js');
+    const { serve } = await import('../../../server/server.js');
     const { url, close } = await serve(path, pickOptions(SERVER_OPTIONS, flags), terminalControls);
     await new Promise((stop) => {
       process.once('SIGTERM', stop).once('SIGINT', stop);

@@ -1,5 +1,5 @@
-import type { Command } from '../command.js';
-import { updatingCommand } from '../updating.js';
+import type { Command } from '../../command.js';
+import { updatingCommand } from './updating.js';
 
 export const command: Command = updatingCommand(1, {
   details:

@@ -1,7 +1,7 @@
-import { BagwiseError } from '../../base/errors.js';
-import { mergeModelFiles } from '../../node/store/model-updates.js';
-import { type Command, JSON_OPTION } from '../command.js';
-import { outputOption, printSummary } from '../print/model-summary.js';
+import { BagwiseError } from '../../../base/errors.js';
+import { mergeModelFiles } from '../../../node/store/model-updates.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { outputOption, printSummary } from '../../print/model-summary.js';
 
 export const command: Command = {
   arguments: '<models...>',

@@ -1,10 +1,10 @@
-import { pickOptions } from '../base/options.js';
-import { READ_OPTIONS } from '../formats/options.js';
-import { openFiles } from '../node/files/read.js';
-import { updateModelFile } from '../node/store/model-updates.js';
-import { type Command, JSON_OPTION } from './command.js';
-import { outputOption, printSummary } from './print/model-summary.js';
-import { terminalControls } from './print/terminal.js';
+import { pickOptions } from '../../../base/options.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import { openFiles } from '../../../node/files/read.js';
+import { updateModelFile } from '../../../node/store/model-updates.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { outputOption, printSummary } from '../../print/model-summary.js';
+import { terminalControls } from '../../print/terminal.js';
 
 /** `learn` and `unlearn` differ only in their sign. */
 export function updatingCommand(sign: 1 | -1, help: Pick<Command, 'details' | 'examples'>): Command {

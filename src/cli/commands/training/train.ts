@@ -1,16 +1,16 @@
-import { pickOptions } from '../../base/options.js';
-import { READ_OPTIONS } from '../../formats/options.js';
-import { TRAIN_OPTION_GROUPS } from '../../learn/options.js';
-import { trainAndAssess } from '../../learn/train.js';
-import { openFiles } from '../../node/files/read.js';
-import { recipeOptionsOf, recipePathsOf } from '../../node/files/recipe-files.js';
-import { save } from '../../node/store/model-updates.js';
-import { checkOutputPath } from '../../node/store/output-path.js';
-import { type Command, JSON_OPTION } from '../command.js';
-import { formatEstimate, paragraphs } from '../print/evaluation.js';
-import { DEFAULT_MODEL_PATH, outputOption, printSummary } from '../print/model-summary.js';
-import { print } from '../print/terminal.js';
-import { REPORT_OPTION, Reporter } from '../report.js';
+import { pickOptions } from '../../../base/options.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import { TRAIN_OPTION_GROUPS } from '../../../learn/options.js';
+import { trainAndAssess } from '../../../learn/train.js';
+import { openFiles } from '../../../node/files/read.js';
+import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
+import { save } from '../../../node/store/model-updates.js';
+import { checkOutputPath } from '../../../node/store/output-path.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { formatEstimate, paragraphs } from '../../print/evaluation.js';
+import { DEFAULT_MODEL_PATH, outputOption, printSummary } from '../../print/model-summary.js';
+import { print } from '../../print/terminal.js';
+import { REPORT_OPTION, Reporter } from '../../report.js';
 
 export const command: Command = {
   arguments: '[data...]',

@@ -1,19 +1,19 @@
-import { BagwiseError } from '../../base/errors.js';
-import { text } from '../../base/kinds.js';
-import { type Declarations, parseOptions, pickOptions } from '../../base/options.js';
-import { RECIPES_OPTION_GROUPS } from '../../evaluate/cross-validation/experiment.js';
-import { SPLIT_OPTIONS } from '../../evaluate/cross-validation/splits.js';
-import { curve } from '../../evaluate/curve/curve.js';
-import { AXIS_OPTIONS, CURVE_OPTIONS, DEFAULT_HOLDOUT } from '../../evaluate/curve/options.js';
-import { READ_OPTIONS, type ReadOptions } from '../../formats/options.js';
-import { BETA_OPTION } from '../../metrics/evaluation.js';
-import type { Files } from '../../node/files/files.js';
-import { openFiles } from '../../node/files/read.js';
-import { recipeOptionsOf, recipePathsOf } from '../../node/files/recipe-files.js';
-import { type Command, JSON_OPTION } from '../command.js';
-import { formatCurve } from '../print/curve.js';
-import { print, printJson } from '../print/terminal.js';
-import { REPORT_OPTION, Reporter } from '../report.js';
+import { BagwiseError } from '../../../base/errors.js';
+import { text } from '../../../base/kinds.js';
+import { type Declarations, parseOptions, pickOptions } from '../../../base/options.js';
+import { RECIPES_OPTION_GROUPS } from '../../../evaluate/cross-validation/experiment.js';
+import { SPLIT_OPTIONS } from '../../../evaluate/cross-validation/splits.js';
+import { curve } from '../../../evaluate/curve/curve.js';
+import { AXIS_OPTIONS, CURVE_OPTIONS, DEFAULT_HOLDOUT } from '../../../evaluate/curve/options.js';
+import { READ_OPTIONS, type ReadOptions } from '../../../formats/options.js';
+import { BETA_OPTION } from '../../../metrics/evaluation.js';
+import type { Files } from '../../../node/files/files.js';
+import { openFiles } from '../../../node/files/read.js';
+import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { formatCurve } from '../../print/curve.js';
+import { print, printJson } from '../../print/terminal.js';
+import { REPORT_OPTION, Reporter } from '../../report.js';
 
 const TEST_OPTION = {
   test: {

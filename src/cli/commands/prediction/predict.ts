@@ -1,17 +1,17 @@
-import { anyText, choice } from '../../base/kinds.js';
-import { type Declarations, type Parsed, parseOptions, pickOptions } from '../../base/options.js';
-import { formByEnding } from '../../formats/answers/output-forms.js';
-import { answerWriter, type Form } from '../../formats/answers/writers.js';
-import { READ_OPTIONS } from '../../formats/options.js';
-import { PREDICT_OPTIONS } from '../../model/prediction.js';
-import { answerer } from '../../node/files/predict-job.js';
-import { loadModel } from '../../node/store/model-files.js';
-import type { Write } from '../../node/store/output-file.js';
-import { ANSWER_OPTIONS, checkAnswerOptions } from '../answer-options.js';
-import { type Command, JSON_OPTION } from '../command.js';
-import { controlsBeside, OUTPUT_OPTION, withOutput } from '../output.js';
-import { printJson } from '../print/terminal.js';
-import { checkTextOrData } from '../text-or-data.js';
+import { anyText, choice } from '../../../base/kinds.js';
+import { type Declarations, type Parsed, parseOptions, pickOptions } from '../../../base/options.js';
+import { formByEnding } from '../../../formats/answers/output-forms.js';
+import { answerWriter, type Form } from '../../../formats/answers/writers.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import { PREDICT_OPTIONS } from '../../../model/prediction.js';
+import { answerer } from '../../../node/files/predict-job.js';
+import { loadModel } from '../../../node/store/model-files.js';
+import type { Write } from '../../../node/store/output-file.js';
+import { ANSWER_OPTIONS, checkAnswerOptions } from '../../answer-options.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { controlsBeside, OUTPUT_OPTION, withOutput } from '../../output.js';
+import { printJson } from '../../print/terminal.js';
+import { checkTextOrData } from '../../text-or-data.js';
 
 const OPTIONS = {
   text: { kind: anyText, argument: 'text', help: 'label this one text' },
@@ -50,7 +50,7 @@ export const command: Command = {
     checkAnswerOptions(model, options);
     const settings = { ...options, form, multiLabel: model.multiLabel };
     const shown = async (write: Write): Promise<Write> =>
-      form === 'terminal' ? (await import('../print/answer-table.js')).asTable(model.labels, write) : write;
+      form === 'terminal' ? (await import('../../print/answer-table.js')).asTable(model.labels, write) : write;
 
     if (options.text !== undefined) {
       if (options.json && options.output === undefined) {
@@ -65,8 +65,8 @@ export const command: Command = {
       });
     }
     const [{ openFiles }, { predictFiles }] = await Promise.all([
-      import('../../node/files/read.js'),
-      import('../../node/files/predict-files.js'),
+      import('../../../node/files/read.js'),
+      import('../../../node/files/predict-files.js'),
     ]);
     const data = paths.length === 0 && flags.as === undefined ? '-' : paths;
     const files = openFiles(data, { ...pickOptions(READ_OPTIONS, flags), ...controlsBeside(options.output) });

@@ -1,15 +1,15 @@
-import { anyText, integer } from '../../base/kinds.js';
-import { type Declarations, type Parsed, parseOptions, pickOptions } from '../../base/options.js';
-import { printable } from '../../base/printable.js';
-import { READ_OPTIONS } from '../../formats/options.js';
-import type { Model } from '../../model/model.js';
-import { strongestTerms } from '../../model/strongest-terms.js';
-import { loadModel } from '../../node/store/model-files.js';
-import { type Command, type Flags, JSON_OPTION } from '../command.js';
-import { formatDescription } from '../print/description.js';
-import { formatExplanation } from '../print/explanation.js';
-import { print, printJson, terminalControls } from '../print/terminal.js';
-import { checkTextOrData } from '../text-or-data.js';
+import { anyText, integer } from '../../../base/kinds.js';
+import { type Declarations, type Parsed, parseOptions, pickOptions } from '../../../base/options.js';
+import { printable } from '../../../base/printable.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import type { Model } from '../../../model/model.js';
+import { strongestTerms } from '../../../model/strongest-terms.js';
+import { loadModel } from '../../../node/store/model-files.js';
+import { type Command, type Flags, JSON_OPTION } from '../../command.js';
+import { formatDescription } from '../../print/description.js';
+import { formatExplanation } from '../../print/explanation.js';
+import { print, printJson, terminalControls } from '../../print/terminal.js';
+import { checkTextOrData } from '../../text-or-data.js';
 
 const OPTIONS = {
   text: { kind: anyText, argument: 'text', help: 'say why this text gets its label' },
@@ -23,7 +23,7 @@ async function explainRows(
   flags: Flags,
   { top, json }: Parsed<typeof OPTIONS>,
 ): Promise<void> {
-  const { openFiles } = await import('../../node/files/read.js');
+  const { openFiles } = await import('../../../node/files/read.js');
   const files = openFiles(paths, { ...pickOptions(READ_OPTIONS, flags), onNote: terminalControls.onNote });
   const needs = { labels: 'unused', fields: model.usesFields } as const;
   const { blocks } = await files.begin(needs, model.columns);

@@ -1,15 +1,15 @@
-import { parseOptions, pickOptions } from '../../base/options.js';
-import { crossExamine, DEFAULT_FOLDS } from '../../evaluate/cross-validation/cross-validate.js';
-import { EXPERIMENT_OPTIONS, RECIPES_OPTION_GROUPS } from '../../evaluate/cross-validation/experiment.js';
-import { SPLIT_OPTIONS } from '../../evaluate/cross-validation/splits.js';
-import { READ_OPTIONS } from '../../formats/options.js';
-import { BETA_OPTION } from '../../metrics/evaluation.js';
-import { openFiles } from '../../node/files/read.js';
-import { recipeOptionsOf, recipePathsOf } from '../../node/files/recipe-files.js';
-import { type Command, JSON_OPTION } from '../command.js';
-import { formatCrossValidation } from '../print/cross-validation.js';
-import { print, printJson } from '../print/terminal.js';
-import { REPORT_OPTION, Reporter } from '../report.js';
+import { parseOptions, pickOptions } from '../../../base/options.js';
+import { crossExamine, DEFAULT_FOLDS } from '../../../evaluate/cross-validation/cross-validate.js';
+import { EXPERIMENT_OPTIONS, RECIPES_OPTION_GROUPS } from '../../../evaluate/cross-validation/experiment.js';
+import { SPLIT_OPTIONS } from '../../../evaluate/cross-validation/splits.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import { BETA_OPTION } from '../../../metrics/evaluation.js';
+import { openFiles } from '../../../node/files/read.js';
+import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { formatCrossValidation } from '../../print/cross-validation.js';
+import { print, printJson } from '../../print/terminal.js';
+import { REPORT_OPTION, Reporter } from '../../report.js';
 
 export const command: Command = {
   arguments: '[data...]',

@@ -1,14 +1,14 @@
-import { parseOptions, pickOptions } from '../../base/options.js';
-import { examine } from '../../evaluate/test/evaluate.js';
-import { EVALUATE_OPTIONS } from '../../evaluate/test/options.js';
-import { READ_OPTIONS } from '../../formats/options.js';
-import { coverageOf } from '../../metrics/confidence.js';
-import { openFiles } from '../../node/files/read.js';
-import { loadModel } from '../../node/store/model-files.js';
-import { type Command, JSON_OPTION } from '../command.js';
-import { formatEvaluation } from '../print/evaluation.js';
-import { print, printJson } from '../print/terminal.js';
-import { REPORT_OPTION, Reporter } from '../report.js';
+import { parseOptions, pickOptions } from '../../../base/options.js';
+import { examine } from '../../../evaluate/test/evaluate.js';
+import { EVALUATE_OPTIONS } from '../../../evaluate/test/options.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import { coverageOf } from '../../../metrics/confidence.js';
+import { openFiles } from '../../../node/files/read.js';
+import { loadModel } from '../../../node/store/model-files.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { formatEvaluation } from '../../print/evaluation.js';
+import { print, printJson } from '../../print/terminal.js';
+import { REPORT_OPTION, Reporter } from '../../report.js';
 
 export const command: Command = {
   arguments: '<model> [data...]',

@@ -1,18 +1,18 @@
-import { parseOptions } from '../../base/options.js';
-import { EVALUATE_OPTIONS } from '../../evaluate/test/options.js';
-import { TRAIN_OPTION_GROUPS } from '../../learn/options.js';
-import { coverageOf } from '../../metrics/confidence.js';
-import { recipeOptionsOf, recipePathsOf } from '../../node/files/recipe-files.js';
-import { loadModel } from '../../node/store/model-files.js';
-import { save } from '../../node/store/model-updates.js';
-import { checkOutputPath } from '../../node/store/output-path.js';
-import { predictingJob, type SparkJob, testingJob, trainingJob } from '../../spark/jobs.js';
-import { SPARK_OPTIONS, SPARK_OUTPUT_OPTIONS, SPARK_READ_OPTIONS } from '../../spark/options.js';
-import { ANSWER_OPTIONS, checkAnswerOptions } from '../answer-options.js';
-import { type Command, type CommandGroup, type Flags, JSON_OPTION } from '../command.js';
-import { formatEvaluation } from '../print/evaluation.js';
-import { DEFAULT_MODEL_PATH, outputOption, printSummary } from '../print/model-summary.js';
-import { print, printJson, terminalControls } from '../print/terminal.js';
+import { parseOptions } from '../../../base/options.js';
+import { EVALUATE_OPTIONS } from '../../../evaluate/test/options.js';
+import { TRAIN_OPTION_GROUPS } from '../../../learn/options.js';
+import { coverageOf } from '../../../metrics/confidence.js';
+import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
+import { loadModel } from '../../../node/store/model-files.js';
+import { save } from '../../../node/store/model-updates.js';
+import { checkOutputPath } from '../../../node/store/output-path.js';
+import { predictingJob, type SparkJob, testingJob, trainingJob } from '../../../spark/jobs.js';
+import { SPARK_OPTIONS, SPARK_OUTPUT_OPTIONS, SPARK_READ_OPTIONS } from '../../../spark/options.js';
+import { ANSWER_OPTIONS, checkAnswerOptions } from '../../answer-options.js';
+import { type Command, type CommandGroup, type Flags, JSON_OPTION } from '../../command.js';
+import { formatEvaluation } from '../../print/evaluation.js';
+import { DEFAULT_MODEL_PATH, outputOption, printSummary } from '../../print/model-summary.js';
+import { print, printJson, terminalControls } from '../../print/terminal.js';
 
 const details =
   'DATA is JSON Lines or Parquet: a file, a folder or a quoted glob, as a path or any URI that Spark reads.';

@@ -1,11 +1,11 @@
-import { BagwiseError } from '../../base/errors.js';
-import { parseOptions, pickOptions } from '../../base/options.js';
-import { formByEnding } from '../../formats/answers/output-forms.js';
-import { READ_OPTIONS } from '../../formats/options.js';
-import { convert } from '../../node/files/convert.js';
-import { openFiles } from '../../node/files/read.js';
-import type { Command } from '../command.js';
-import { controlsBeside, OUTPUT_OPTION, withOutput } from '../output.js';
+import { BagwiseError } from '../../../base/errors.js';
+import { parseOptions, pickOptions } from '../../../base/options.js';
+import { formByEnding } from '../../../formats/answers/output-forms.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import { convert } from '../../../node/files/convert.js';
+import { openFiles } from '../../../node/files/read.js';
+import type { Command } from '../../command.js';
+import { controlsBeside, OUTPUT_OPTION, withOutput } from '../../output.js';
 
 export const command: Command = {
   arguments: '[data...]',

@@ -1,13 +1,13 @@
-import { type Declarations, parseOptions, pickOptions } from '../../base/options.js';
-import { scorePairs } from '../../evaluate/score/score.js';
-import { EVALUATE_OPTIONS } from '../../evaluate/test/options.js';
-import { READ_OPTIONS } from '../../formats/options.js';
-import { coverageOf } from '../../metrics/confidence.js';
-import { readPairs } from '../../node/files/score-pairs.js';
-import { type Command, JSON_OPTION } from '../command.js';
-import { formatEvaluation } from '../print/evaluation.js';
-import { print, printJson } from '../print/terminal.js';
-import { REPORT_OPTION, Reporter } from '../report.js';
+import { type Declarations, parseOptions, pickOptions } from '../../../base/options.js';
+import { scorePairs } from '../../../evaluate/score/score.js';
+import { EVALUATE_OPTIONS } from '../../../evaluate/test/options.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import { coverageOf } from '../../../metrics/confidence.js';
+import { readPairs } from '../../../node/files/score-pairs.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { formatEvaluation } from '../../print/evaluation.js';
+import { print, printJson } from '../../print/terminal.js';
+import { REPORT_OPTION, Reporter } from '../../report.js';
 
 const { as: _as, threads: _threads, ...TABLE_OPTIONS } = READ_OPTIONS;
 

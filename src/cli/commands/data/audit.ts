@@ -1,17 +1,17 @@
-import { type Declarations, parseOptions, pickOptions } from '../../base/options.js';
-import { AUDIT_OPTIONS, audit, SUSPECT_OPTIONS } from '../../evaluate/audit/audit.js';
-import { suspectRecord, suspectSheet } from '../../formats/answers/audit-sheet.js';
-import { formByEnding } from '../../formats/answers/output-forms.js';
-import { READ_OPTIONS } from '../../formats/options.js';
-import { TRAIN_OPTION_GROUPS } from '../../learn/options.js';
-import { openFiles } from '../../node/files/read.js';
-import { recipeOptionsOf, recipePathsOf } from '../../node/files/recipe-files.js';
-import { writeOutputFile } from '../../node/store/output-file.js';
-import { checkOutputPath } from '../../node/store/output-path.js';
-import { type Command, JSON_OPTION } from '../command.js';
-import { OUTPUT_OPTION } from '../output.js';
-import { formatAudit } from '../print/audit.js';
-import { print, printJson, terminalControls } from '../print/terminal.js';
+import { type Declarations, parseOptions, pickOptions } from '../../../base/options.js';
+import { AUDIT_OPTIONS, audit, SUSPECT_OPTIONS } from '../../../evaluate/audit/audit.js';
+import { suspectRecord, suspectSheet } from '../../../formats/answers/audit-sheet.js';
+import { formByEnding } from '../../../formats/answers/output-forms.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import { TRAIN_OPTION_GROUPS } from '../../../learn/options.js';
+import { openFiles } from '../../../node/files/read.js';
+import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
+import { writeOutputFile } from '../../../node/store/output-file.js';
+import { checkOutputPath } from '../../../node/store/output-path.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { OUTPUT_OPTION } from '../../output.js';
+import { formatAudit } from '../../print/audit.js';
+import { print, printJson, terminalControls } from '../../print/terminal.js';
 
 const OPTIONS = {
   ...SUSPECT_OPTIONS,

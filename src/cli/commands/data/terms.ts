@@ -1,12 +1,12 @@
-import { parseOptions, pickOptions } from '../../base/options.js';
-import { RANKING_OPTIONS, TERMS_OPTIONS, tellingTerms } from '../../evaluate/terms.js';
-import { READ_OPTIONS } from '../../formats/options.js';
-import { read } from '../../node/files/read.js';
-import { recipeOptionsOf } from '../../node/files/recipe-files.js';
-import { TEXT_OPTIONS } from '../../text/options.js';
-import { type Command, JSON_OPTION } from '../command.js';
-import { print, printJson, terminalControls } from '../print/terminal.js';
-import { formatTerms } from '../print/terms.js';
+import { parseOptions, pickOptions } from '../../../base/options.js';
+import { RANKING_OPTIONS, TERMS_OPTIONS, tellingTerms } from '../../../evaluate/terms.js';
+import { READ_OPTIONS } from '../../../formats/options.js';
+import { read } from '../../../node/files/read.js';
+import { recipeOptionsOf } from '../../../node/files/recipe-files.js';
+import { TEXT_OPTIONS } from '../../../text/options.js';
+import { type Command, JSON_OPTION } from '../../command.js';
+import { print, printJson, terminalControls } from '../../print/terminal.js';
+import { formatTerms } from '../../print/terms.js';
 
 export const command: Command = {
   arguments: '[data...]',
