@@ -13,6 +13,8 @@ export interface Document {
 export interface Example extends Document {
   readonly label?: string | number | null;
   readonly labels?: readonly (string | number)[];
+  /** Labels that nobody judged for this document. It counts neither for nor against them. */
+  readonly unjudged?: readonly (string | number)[];
   readonly id?: string;
 }
 
@@ -21,6 +23,10 @@ export interface Row extends Document, Place {
   readonly id: string;
   /** As `cleanLabels` gives them: `undefined` for a row without a label. */
   readonly labels: readonly string[] | undefined;
+  /** Labels that nobody judged for this row. None of them is in `labels`. Absent where there are none. */
+  readonly unjudged?: readonly string[];
+  /** The columns that the job asked to keep, under the names that it used. A column that the input lacks is absent. */
+  readonly kept?: Readonly<Record<string, unknown>>;
 }
 
 /** Checks what a program passed as a text. */
@@ -48,4 +54,11 @@ export function fieldOf({ fields }: Document, name: string): string | undefined 
   const wanted = name.toLowerCase();
   const found = Object.keys(fields).find((key) => key.toLowerCase() === wanted);
   return found === undefined ? undefined : fields[found];
+}
+
+/** The values of a document under some names: its own property of that name, else its field. */
+export function keptOf(document: Document, names: readonly string[]): Record<string, unknown> {
+  const own = (name: string): unknown => (Object.hasOwn(document, name) ? Reflect.get(document, name) : undefined);
+  const entries = names.map((name) => [name, own(name) ?? fieldOf(document, name)]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

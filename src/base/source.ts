@@ -1,5 +1,5 @@
 import type { Controls } from './controls.js';
-import { type Example, type Row, toDocument } from './documents.js';
+import { type Example, keptOf, type Row, toDocument } from './documents.js';
 import { BagwiseError, locate } from './errors.js';
 import { type Executor, inlineExecutor, type Job, type RunOptions } from './jobs.js';
 import { cleanLabels } from './labels.js';
@@ -22,6 +22,8 @@ export interface ScanOptions<Output> extends Controls, RunOptions<Output> {
   readonly fields: boolean;
   /** The columns that a model remembers. They are used where the user named none and a table has them. */
   readonly columns?: ColumnChoices;
+  /** Columns that the job wants beside the text and the labels, such as a group or a weight. They go to `Row.kept`. */
+  readonly keep?: readonly string[];
 }
 
 /** Data that can take a job to its rows, so that parsing and the job share the threads. */
@@ -41,14 +43,23 @@ export interface Source extends AsyncIterable<Example> {
 export type RowSource = Omit<Source, typeof Symbol.asyncIterator>;
 
 /** Checks an example from a program. `position` counts from 1. */
-export function toRow(example: Example, position?: number): Row {
+export function toRow(example: Example, position?: number, keep?: readonly string[]): Row {
   try {
     if (typeof example !== 'object' || Array.isArray(example)) {
       throw new BagwiseError('bad-row', 'expected one example, such as { text, label }.');
     }
     const { text, fields } = toDocument(example);
     const labels = cleanLabels(example.labels ?? example.label);
-    return { id: String(example.id ?? position), text, fields, labels, line: position };
+    const unjudged = cleanLabels(example.unjudged)?.filter((label) => !labels?.includes(label));
+    return {
+      id: String(example.id ?? position),
+      text,
+      fields,
+      labels,
+      line: position,
+      ...(unjudged?.length && { unjudged }),
+      ...(keep?.length && { kept: keptOf(example, keep) }),
+    };
   } catch (error) {
     throw locate(error, { line: position });
   }
@@ -57,13 +68,16 @@ export function toRow(example: Example, position?: number): Row {
 const BATCH_CHARACTERS = 2 ** 18;
 const ROW_OVERHEAD = 64;
 
-async function* batchesOf(examples: Examples, { onProgress }: Controls): AsyncIterable<Row[]> {
+async function* batchesOf(
+  examples: Examples,
+  { onProgress, keep }: Pick<ScanOptions<unknown>, 'onProgress' | 'keep'>,
+): AsyncIterable<Row[]> {
   const total = Array.isArray(examples) ? examples.length : undefined;
   let batch: Row[] = [];
   let characters = 0;
   let done = 0;
   for await (const example of examples) {
-    const row = toRow(example, ++done);
+    const row = toRow(example, ++done, keep);
     batch.push(row);
     characters += row.text.length + ROW_OVERHEAD;
     if (characters < BATCH_CHARACTERS) continue;

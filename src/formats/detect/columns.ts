@@ -22,6 +22,7 @@ export interface ColumnRequest {
   readonly remembered?: ColumnChoices;
   readonly labels: Needs['labels'];
   readonly rawNames?: Needs['rawNames'];
+  readonly keep?: Needs['keep'];
 }
 
 /** Positions, from 0. */
@@ -101,12 +102,31 @@ function findText(sample: Sample, free: readonly Profile[]): number[] {
   return [...titles.filter((title) => title !== body), body].map(({ column }) => column);
 }
 
+/** The columns that a job keeps, each with the name that the job gave it. */
+export function keptColumns(names: readonly string[], { keep = [] }: ColumnRequest): [name: string, column: number][] {
+  return keep.flatMap((name) =>
+    matching(names, name)
+      .slice(0, 1)
+      .map((column): [string, number] => [name, column]),
+  );
+}
+
+/** The columns that are there for another purpose. A job may also keep `text`, `label` or `id`, which stay what they are. */
+function reservedColumns(names: readonly string[], request: ColumnRequest): number[] {
+  const kept = keptColumns(names, request).map(([, column]) => column);
+  return [
+    ...kept.filter((column) => !/^(text|labels?|id)$/.test(plainName(names[column]))),
+    ...matching(names, 'learnOnly'),
+  ];
+}
+
 /** Finds the text, label and id columns: as the user chose, else by name, else by content where that is clear-cut. */
 export function findColumns(sample: Sample, request: ColumnRequest): Columns {
   if (request.rawNames !== undefined) return { text: [], label: undefined, id: undefined };
   const profiles = sample.names.map((name, column) => profileOf(name, column, sample.rows));
+  const reserved = reservedColumns(sample.names, request);
   const without = (...taken: (number | undefined)[]): Profile[] =>
-    profiles.filter(({ column }) => !taken.includes(column));
+    profiles.filter(({ column }) => !taken.includes(column) && !reserved.includes(column));
 
   const chosenText = chosen(sample, request, 'textColumn');
   const isLabelWanted = request.labels !== 'unused';

@@ -12,9 +12,10 @@ const filledCells = (row: readonly string[]): number => row.filter((cell) => cel
 const namesTextAndLabel = (row: readonly string[]): boolean =>
   ['text', 'label'].every((role) => row.some((cell) => roleOf(cell) === role));
 
-function holdsName([first, ...rest]: Rows, { given, remembered, rawNames = [] }: ColumnRequest): boolean {
+function holdsName([first, ...rest]: Rows, { given, remembered, rawNames = [], keep = [] }: ColumnRequest): boolean {
   const wanted = [given, remembered ?? {}]
     .flatMap(({ textColumn = [], labelColumn = [], idColumn = [] }) => [textColumn, labelColumn, idColumn].flat())
+    .concat(keep)
     .filter((name) => !isNumber(name))
     .concat(rawNames)
     .map(plainName);

@@ -3,7 +3,7 @@ import { BagwiseError } from '../../base/errors.js';
 import { checkLimit } from '../../base/limits.js';
 import { listed, quoted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
-import { COLUMN_LIMIT, type ColumnRequest, describeColumns, findColumns } from '../detect/columns.js';
+import { COLUMN_LIMIT, type ColumnRequest, describeColumns, findColumns, keptColumns } from '../detect/columns.js';
 import type { DetectedSchema, RecordParts } from '../pipeline/rows.js';
 import { joinTexts, labelsIn } from '../pipeline/rows.js';
 import { cellOf, membersOf } from './members.js';
@@ -16,6 +16,8 @@ export interface JsonSchema {
   readonly label: readonly string[];
   readonly id: string;
   readonly labelSeparator: string | undefined;
+  /** The keys that the job keeps, under its names for them. */
+  readonly kept: readonly (readonly [name: string, key: string])[];
 }
 
 type JsonObject = Record<string, unknown>;
@@ -56,7 +58,10 @@ export function detectJsonSchema(
   const names = [...new Set(objects.flatMap((members) => [...members.keys()]))];
   checkLimit(names.length, COLUMN_LIMIT);
   const labelSeparator = request.given.labelSeparator ?? request.remembered?.labelSeparator;
-  const usual = { format: 'json', text: ['text'], label: LABEL_KEYS, id: 'id', labelSeparator } as const;
+  const keys = new Map(keptColumns(names, request).map(([name, column]) => [name, names[column]]));
+  // A key that the first rows lack may still come later.
+  const kept = (request.keep ?? []).map((name) => [name, keys.get(name) ?? name] as const);
+  const usual = { format: 'json', text: ['text'], label: LABEL_KEYS, id: 'id', labelSeparator, kept } as const;
   if (objects.length === 0) return { schema: usual, layout: { names: usual.text } };
 
   // Rows may mix `label` with `labels`, and a `fields` object is neither a text nor a label.
@@ -113,6 +118,13 @@ function fieldsOf(object: JsonObject, schema: JsonSchema, json: string): Fields 
   return Object.fromEntries(members.map(([key, source]) => [key, cellOf(source)]));
 }
 
+/** The values that the job keeps: members, or else those of a `fields` object such as `convert` writes. */
+function keptIn(object: JsonObject, { kept }: JsonSchema, json: string): RecordParts['kept'] {
+  const fields = isObject(object.fields) ? object.fields : {};
+  const entries = kept.map(([name, key]) => [name, valueAt(object, key, json) ?? valueAt(fields, key, '{}')]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
 /** The parts of a row from the source text of a JSON object. */
 export function parseJson(json: string, schema: JsonSchema, wantsLabels: boolean, wantsFields: boolean): RecordParts {
   const object = parseObject(json);
@@ -129,6 +141,7 @@ export function parseJson(json: string, schema: JsonSchema, wantsLabels: boolean
     text: textOf(object, schema.text, json),
     labels: labelsIn(label, schema.labelSeparator),
     fields: wantsFields ? fieldsOf(object, schema, json) : undefined,
+    kept: schema.kept.length === 0 ? undefined : keptIn(object, schema, json),
     own: json,
   };
 }

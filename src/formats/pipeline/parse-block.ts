@@ -1,4 +1,4 @@
-import type { Document } from '../../base/documents.js';
+import { type Document, keptOf, type Row } from '../../base/documents.js';
 import { BagwiseError, locate, type Place, templateOf } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
 import { impliedColumns } from '../answers/own-columns.js';
@@ -59,7 +59,7 @@ class BlockParser {
     const { block } = this;
     const labels = block.label === undefined ? undefined : [block.label];
     if (block.kind === 'rows') {
-      for (const row of block.rows) this.entries.push(labels === undefined ? row : { ...row, labels });
+      for (const row of block.rows) this.entries.push({ ...row, labels: labels ?? row.labels, kept: this.keptOf(row) });
     } else if (block.kind === 'documents') {
       for (const document of block.documents) await this.addDocument(document);
     } else if (block.kind === 'records') {
@@ -84,12 +84,14 @@ class BlockParser {
     const { file, firstRow } = this.block;
     const { needs } = this.options;
     try {
-      const { id, text, labels, fields, own, spill } = parseRecord(record, schema, needs);
+      const { id, text, labels, unjudged, fields, kept, own, spill } = parseRecord(record, schema, needs);
       this.entries.push({
         id: id || String(firstRow + index),
         text,
         labels: given ?? labels,
+        unjudged,
         fields,
+        kept,
         file,
         line,
         own: needs.own ? own : undefined,
@@ -110,10 +112,17 @@ class BlockParser {
     try {
       const { text, fields } = await parseDocument(document);
       const labels = label === undefined ? undefined : [label];
-      this.entries.push({ id, text, labels, fields: this.options.needs.fields ? fields : undefined, file, line });
+      const row = { id, text, labels, fields, file, line };
+      this.entries.push({ ...row, fields: this.options.needs.fields ? fields : undefined, kept: this.keptOf(row) });
     } catch (error) {
       this.skip(locate(error, { file, line }), id, () => undefined);
     }
+  }
+
+  /** A format without columns has a row's id and fields to keep. */
+  private keptOf({ id, text, fields }: Row): Row['kept'] {
+    const { keep } = this.options.needs;
+    return keep?.length ? keptOf({ text, fields: { id, ...fields } }, keep) : undefined;
   }
 
   private skip(error: unknown, id: string, ownOf: () => OwnColumns | undefined): void {

@@ -6,6 +6,8 @@ export interface Needs {
   /** `optional` takes a table's label column if it has one. */
   readonly labels: 'required' | 'optional' | 'unused';
   readonly fields: boolean;
+  /** Columns that go to `Row.kept`. */
+  readonly keep?: readonly string[];
   /** Blank lines and skipped bad rows come too, because the job answers each row of the input. */
   readonly everyRow?: boolean;
   /** The job repeats a row's own columns. */
@@ -47,10 +49,16 @@ export function joinTexts(parts: readonly string[]): string {
   return parts.filter((part) => part !== '').join('\n');
 }
 
-export function toExample({ id, text, labels, fields }: Row, { listsLabels }: Layout): Example {
+export function toExample({ id, text, labels, unjudged, fields }: Row, { listsLabels }: Layout): Example {
   const isList = labels !== undefined && (listsLabels || labels.length !== 1);
   const hasFields = fields !== undefined && Object.keys(fields).length > 0;
-  return { id, text, ...(isList ? { labels } : labels && { label: labels[0] }), ...(hasFields && { fields }) };
+  return {
+    id,
+    text,
+    ...(isList ? { labels } : labels && { label: labels[0] }),
+    ...(unjudged && { unjudged }),
+    ...(hasFields && { fields }),
+  };
 }
 
 /** A row as strings, with no text or label looked for. */
@@ -77,7 +85,9 @@ export interface RecordParts {
   readonly id?: string;
   readonly text: string;
   readonly labels?: readonly string[];
+  readonly unjudged?: readonly string[];
   readonly fields?: Fields;
+  readonly kept?: Row['kept'];
   readonly own?: OwnColumns;
   /** The unnamed columns in which this record has text that is not read. */
   readonly spill?: readonly number[];

@@ -2,7 +2,14 @@ import { BagwiseError } from '../../base/errors.js';
 import { checkLimit } from '../../base/limits.js';
 import { counted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
-import { COLUMN_LIMIT, type ColumnRequest, type Columns, describeColumns, findColumns } from '../detect/columns.js';
+import {
+  COLUMN_LIMIT,
+  type ColumnRequest,
+  type Columns,
+  describeColumns,
+  findColumns,
+  keptColumns,
+} from '../detect/columns.js';
 import { commonest } from '../detect/delimiter.js';
 import { findHeader } from '../detect/header.js';
 import type { DetectedSchema, RecordParts } from '../pipeline/rows.js';
@@ -22,6 +29,8 @@ export interface TableSchema extends Columns {
   /** The columns that have no name in the header and are not read. */
   readonly unnamed: readonly number[];
   readonly labelSeparator: string | undefined;
+  /** The columns that the job keeps, under its names for them. */
+  readonly kept: readonly (readonly [name: string, column: number])[];
 }
 
 export interface NumberedCells {
@@ -82,6 +91,7 @@ export function detectTableSchema(
       leastCells: given.findLastIndex((_, column) => isFilled(column)) + 1,
       unnamed: header ? [...given.keys()].filter((column) => given[column] === '' && !isRead(column)) : [],
       labelSeparator,
+      kept: keptColumns(given, request),
     },
     layout: { names, header, listsLabels: labelSeparator !== undefined },
     afterLine: headerAt === undefined ? 0 : sample[headerAt].line,
@@ -108,7 +118,7 @@ function checkWidth(
 }
 
 export function parseCells(cells: readonly string[], schema: TableSchema, wantsFields: boolean): RecordParts {
-  const { names, header, text, label, id } = schema;
+  const { names, header, text, label, id, kept } = schema;
   checkWidth(cells, schema);
   if (header !== undefined && header.length > 1 && header.every((name, column) => name === cells[column])) {
     throw new BagwiseError('bad-row', `the header is repeated here. Remove it.`);
@@ -125,6 +135,7 @@ export function parseCells(cells: readonly string[], schema: TableSchema, wantsF
     fields: wantsFields
       ? Object.fromEntries(names.flatMap((name, column) => (isField(column) ? [[name, cells[column] ?? '']] : [])))
       : undefined,
+    kept: kept.length === 0 ? undefined : Object.fromEntries(kept.map(([name, column]) => [name, cells[column] ?? ''])),
     own: { names, cells },
     spill:
       schema.unnamed.length === 0 ? undefined : schema.unnamed.filter((column) => /\p{L}/u.test(cells[column] ?? '')),

@@ -88,6 +88,7 @@ export async function* blocksOf(inputs: readonly Input[], pass: Pass): AsyncIter
       given: settings,
       remembered,
       rawNames: needs.rawNames,
+      keep: needs.keep,
       labels: label === undefined ? needs.labels : 'unused',
     };
     const reading = { file, settings, needs, request, isLabelled: label !== undefined, onNote };

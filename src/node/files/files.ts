@@ -132,7 +132,7 @@ export class Files implements Source {
     setup: Setup,
     options: ScanOptions<Output>,
   ): Promise<Summary[]> {
-    const needs: Needs = { labels: options.labels ? 'required' : 'unused', fields: options.fields };
+    const needs: Needs = { labels: options.labels ? 'required' : 'unused', fields: options.fields, keep: options.keep };
     return this.run(job, setup, this.#blocks(needs, options.columns, options), needs, options);
   }
 
