@@ -1,6 +1,12 @@
 /** A folder of src/ imports only from itself and from the layers before it. */
 const PORTABLE = ['base', 'text', 'weights', 'counts', 'metrics', 'model', 'learn', 'evaluate', 'formats'];
-const LAYERS = [...PORTABLE.map((folder) => [folder]), ['node'], ['report', 'server', 'spark'], ['cli']];
+const LAYERS = [
+  ...PORTABLE.map((folder) => [folder]),
+  ['node'],
+  ['web'],
+  ['report', 'server', 'spark', 'labelling'],
+  ['cli'],
+];
 
 const inside = (folders) => `^src/(${folders.join('|')})/`;
 const portable = [inside(PORTABLE), '^src/(index|predict)\\.ts$'];
@@ -19,6 +25,7 @@ export default {
     { name: 'folder-without-layer', from: {}, to: { path: '^src/[^/]+/', pathNot: inside(LAYERS.flat()) } },
     { name: 'portable-uses-node', from: { path: portable }, to: { dependencyTypes: ['core'] } },
     { name: 'portable-uses-node-folder', from: { path: portable }, to: { path: '^src/', pathNot: portable } },
+    { name: 'browser-uses-node', from: { path: '/browser/' }, to: { dependencyTypes: ['core'] } },
     { name: 'cycle', from: {}, to: { circular: true } },
     { name: 'unresolved', from: {}, to: { couldNotResolve: true } },
   ].map((rule) => ({ ...rule, severity: 'error' })),

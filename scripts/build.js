@@ -1,11 +1,13 @@
-// Builds dist/: the kernel, the bundled entry points and command, and their types.
+// Builds dist/: the kernel, the pages' scripts and styles, the bundled entry points and command, and their types.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { buildKernels } from './kernel.js';
+import { buildPages } from './pages.js';
 
 await buildKernels();
+await buildPages();
 rmSync('dist', { recursive: true, force: true });
 
 const { metafile } = await build({

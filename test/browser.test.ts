@@ -100,7 +100,7 @@ describeWithBrowser('in Chromium', (open) => {
         Object.assign(worker, { onmessage: ({ data }) => resolve(data), onerror }).postMessage(job);
       });`);
     const [counted, auto] = [await train(rows, { method: 'multinomial' }), await train(rows)];
-    const refusal = expect.stringMatching(/auto or svm needs WebAssembly.*--method multinomial/s);
+    const refusal = expect.stringMatching(/auto or svm needs WebAssembly.*method: "multinomial"/s);
     const labels = policy === STRICT ? refusal : TEXTS.map((text) => auto.predict(text).predicted);
     const expected = { bytes: [...counted.toBytes()], labels };
     const { page } = await open(await host({ 'index.html': PAGE, ...scripts }, policy));

@@ -54,6 +54,6 @@ export class Reporter {
   async write(content: ReportContent): Promise<void> {
     if (this.#path === undefined) return;
     const { reportPage } = await import('../report/page.js');
-    await writeWhole(this.#path, await reportPage(content, { data: this.#data, warnings: this.#warnings }));
+    await writeWhole(this.#path, reportPage(content, { data: this.#data, warnings: this.#warnings }));
   }
 }

@@ -1,18 +1,17 @@
-import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import { html, raw } from 'hono/html';
+import { html } from 'hono/html';
 import { printable } from '../base/printable.js';
 import type { Model } from '../model/model.js';
-import { confidencePanels } from './confidence.js';
-import { confusionPanel } from './confusion.js';
+import { savedPage } from '../web/page.js';
+import { ASSETS } from './browser.generated.js';
 import { type Measured, measuredOf, modelSentence, type ReportContent } from './content.js';
-import { curvePanel, validationPanels } from './experiments.js';
-import { labelsPanel, termsPanel } from './labels.js';
 import { type Html, type Part, quote } from './markup.js';
-import { Samples } from './mistakes.js';
-import { SCRIPT } from './script.js';
-import { STYLE } from './style.js';
-import { verdict } from './verdict.js';
+import { confidencePanels } from './panels/confidence.js';
+import { confusionPanel } from './panels/confusion.js';
+import { curvePanel, validationPanels } from './panels/experiments.js';
+import { labelsPanel, termsPanel } from './panels/labels.js';
+import { Samples } from './panels/mistakes.js';
+import { verdict } from './panels/verdict.js';
 
 export interface ReportContext {
   /** The inputs, as the user named them. */
@@ -21,14 +20,6 @@ export interface ReportContext {
 }
 
 const MOST_NAMES = 3;
-
-/** The page may run its own script, and load nothing. */
-const POLICY = [
-  "default-src 'none'",
-  `script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`,
-  "style-src 'unsafe-inline'",
-  'img-src data:',
-].join('; ');
 
 /** Without their folders, which say more about the user's machine than about the data. */
 function namesOf(data: readonly string[]): string {
@@ -54,28 +45,17 @@ function measuredPanels(content: ReportContent, measured: Measured, terms: Part)
 }
 
 /** One self-contained page of what a command found. */
-export async function reportPage(content: ReportContent, { data, warnings }: ReportContext): Promise<string> {
+export function reportPage(content: ReportContent, { data, warnings }: ReportContext): string {
   const measured = measuredOf(content);
   const model = 'model' in content ? content.model : undefined;
   const terms = model && termsPanel(model);
   const holdsText = terms !== undefined || measured?.mistakes.some(({ text }) => text !== '');
-  const page = await html`<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${printable(namesOf(data))} · bagwise ${content.command}</title>
-<link rel="icon" href="data:,">
-<style>${raw(STYLE)}</style>
-<header>
+  const body = html`<header>
 <p class="note">bagwise ${content.command} · ${quote(namesOf(data))}</p>
 ${measured ? verdict(measured) : model && unmeasured(model)}
 ${warnings.map((warning) => html`<p class="warning"><strong>Warning:</strong> ${quote(warning)}</p>`)}
 </header>
 <main>${measured ? measuredPanels(content, measured, terms) : terms}</main>
-<footer>This page works offline and sends nothing anywhere. ${holdsText && 'It holds samples of your text: share it as you would share the data.'}</footer>
-<script type="module">${raw(SCRIPT)}</script>
-</html>
-`;
-  return page.toString();
+<footer>This page works offline and sends nothing anywhere. ${holdsText && 'It holds samples of your text: share it as you would share the data.'}</footer>`;
+  return savedPage({ title: `${printable(namesOf(data))} · bagwise ${content.command}`, body, assets: ASSETS });
 }

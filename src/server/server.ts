@@ -1,60 +1,9 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo, Socket } from 'node:net';
-import { getRequestListener, type HttpBindings } from '@hono/node-server';
-import { type Controls, warn } from '../base/controls.js';
-import { BagwiseError } from '../base/errors.js';
+import type { Controls } from '../base/controls.js';
 import { type Given, parseOptions } from '../base/options.js';
-import { quoted } from '../base/phrases.js';
-import { SERVER_OPTIONS, type ServerSettings } from './options.js';
-import { Refusal } from './refusals.js';
+import { listen, type RunningServer } from '../web/listen.js';
+import { SERVER_OPTIONS } from './options.js';
 import { createApp } from './routes.js';
 import { watchModel } from './watched-model.js';
-
-interface RunningServer {
-  readonly url: string;
-  /** Stops listening, and resolves when the requests under way have been answered. */
-  close(): Promise<void>;
-}
-
-const REQUEST_TIMEOUT_MS = 60_000;
-const CLOSING_MS = 10_000;
-
-const LOOPBACK_ADDRESS = /^(?:(?:::ffff:)?127\.|::1$)/;
-const LOOPBACK_HOST = /^(?:127(?:\.\d+){3}|\[::1\]|localhost)(?::\d+)?$/i;
-
-/** A web page can reach a loopback server through a name of its own that it points there. The Host header shows it. */
-function isOwnHost(header: string, { host, allowHost = [] }: ServerSettings): boolean {
-  return LOOPBACK_HOST.test(header) || [host, ...allowHost].includes(header.replace(/:\d+$/, '').toLowerCase());
-}
-
-async function listen(server: Server, { host, port }: ServerSettings): Promise<AddressInfo> {
-  try {
-    await once(server.listen(port, host), 'listening');
-    return server.address() as AddressInfo;
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'EADDRINUSE') throw new BagwiseError('system', `port ${port} is in use. Pass another with --port.`);
-    throw new BagwiseError('system', `cannot listen on ${host}, port ${port} (${message}). Check --host and --port.`);
-  }
-}
-
-function closerFor(server: Server): () => Promise<void> {
-  const sockets = new Set<Socket>();
-  server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
-  return async () => {
-    server.prependListener('request', (_, response) => response.setHeader('Connection', 'close'));
-    const sweep = setInterval(() => {
-      server.closeIdleConnections();
-      // Browsers open connections ahead of need, which Node does not count as idle.
-      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
-    }, 50);
-    const deadline = setTimeout(() => server.closeAllConnections(), CLOSING_MS);
-    await once(server.close(), 'close');
-    clearInterval(sweep);
-    clearTimeout(deadline);
-  };
-}
 
 /** Serves the model in a file over HTTP, and follows that file when it is replaced. */
 export async function serve(
@@ -63,23 +12,5 @@ export async function serve(
   controls: Controls,
 ): Promise<RunningServer> {
   const settings = parseOptions(SERVER_OPTIONS, options);
-  const app = createApp(await watchModel(path, controls), settings, controls);
-  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS });
-  const close = closerFor(server);
-  const { address, family, port } = await listen(server, settings);
-  const isLoopback = LOOPBACK_ADDRESS.test(address);
-
-  function answer(request: Request, bindings: unknown): Response | Promise<Response> {
-    const { host = '' } = (bindings as HttpBindings).incoming.headers;
-    if (!isLoopback || isOwnHost(host, settings)) return app.fetch(request, bindings as HttpBindings);
-    const message = `this server does not answer to ${quoted(host)}. Behind a proxy, pass the name as --allow-host.`;
-    return new Refusal('bad-host', message).toResponse();
-  }
-
-  const errorHandler = (): Response => new Refusal('bad-request', 'the URL or Host is malformed.').toResponse();
-  server.on('request', getRequestListener(answer, { errorHandler }));
-  server.on('error', ({ message }) => warn(controls, message));
-  if (!isLoopback)
-    warn(controls, 'there is no authentication: whoever can reach this port can use and read the model.');
-  return { url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`, close };
+  return listen(createApp(await watchModel(path, controls), settings), settings, controls);
 }

@@ -1,11 +1,11 @@
 import { html } from 'hono/html';
-import { sum } from '../base/arrays.js';
-import { counted, grouped, percent } from '../base/phrases.js';
-import { printable } from '../base/printable.js';
-import type { Evaluation } from '../metrics/evaluation.js';
-import { commonestConfusions } from '../metrics/weaknesses.js';
-import type { Measured } from './content.js';
-import { type Html, type Part, panel, quote, scroller } from './markup.js';
+import { sum } from '../../base/arrays.js';
+import { counted, grouped, percent } from '../../base/phrases.js';
+import { printable } from '../../base/printable.js';
+import type { Evaluation } from '../../metrics/evaluation.js';
+import { commonestConfusions } from '../../metrics/weaknesses.js';
+import type { Measured } from '../content.js';
+import { type Html, type Part, panel, quote, scroller } from '../markup.js';
 import type { Samples } from './mistakes.js';
 
 const MOST_IN_WHOLE_MAP = 20;

@@ -1,12 +1,12 @@
 import { dot, line, text } from '@observablehq/plot';
 import { html } from 'hono/html';
-import { sum } from '../base/arrays.js';
-import { counted, percent } from '../base/phrases.js';
-import { type CoveragePoint, coverageOf, type ReliabilityBin, reliabilityOf } from '../metrics/confidence.js';
-import { accuracyName } from '../metrics/wording.js';
-import { chart, PERCENT_AXIS } from './chart.js';
-import type { Measured } from './content.js';
-import { type Html, type Part, panel } from './markup.js';
+import { sum } from '../../base/arrays.js';
+import { counted, percent } from '../../base/phrases.js';
+import { type CoveragePoint, coverageOf, type ReliabilityBin, reliabilityOf } from '../../metrics/confidence.js';
+import { accuracyName } from '../../metrics/wording.js';
+import { chart, PERCENT_AXIS } from '../chart.js';
+import type { Measured } from '../content.js';
+import { type Html, type Part, panel } from '../markup.js';
 
 /** Accuracy on fewer answers is mostly noise. */
 const FEWEST_ANSWERS = 10;
@@ -30,7 +30,7 @@ function reliabilityPanel(bins: readonly ReliabilityBin[], isMultiLabel: boolean
         ],
         { text: '2', fill: 'var(--quiet)' },
       ),
-      dot(bins, { ...position, r: 'documents', fill: 'var(--true)', fillOpacity: 0.85, title }),
+      dot(bins, { ...position, r: 'documents', fill: 'var(--accent)', fillOpacity: 0.85, title }),
     ],
   });
   const note = `On average ${isMultiLabel ? 'the best label' : 'an answer'} is ${percent(mean('confidence'))} sure and ${percent(mean('accuracy'))} right. Honest confidence lies on the dashed line; a larger dot holds more answers.`;
@@ -49,9 +49,9 @@ function coveragePanel(points: readonly CoveragePoint[], measure: string): Html 
     x: { ...PERCENT_AXIS, domain: [0, 1], label: 'share of documents answered', labelAnchor: 'center' },
     y: { ...PERCENT_AXIS, nice: 5, label: `${measure} on those` },
     marks: [
-      line(points, { ...position, stroke: 'var(--true)', strokeWidth: 2.5 }),
+      line(points, { ...position, stroke: 'var(--accent)', strokeWidth: 2.5 }),
       dot(points, { ...position, r: 6, fill: 'transparent', title }),
-      dot([example], { ...position, r: 5, fill: 'var(--true)', stroke: 'var(--card)', title }),
+      dot([example], { ...position, r: 5, fill: 'var(--accent)', stroke: 'var(--card)', title }),
     ],
   });
   const note = html`For example, with <code>--min-confidence ${example.threshold}</code> (the dot), ${percent(example.coverage)} of the documents get an answer, and ${percent(example.accuracy)} of these are right.`;

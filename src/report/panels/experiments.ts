@@ -1,11 +1,11 @@
 import { dot, line } from '@observablehq/plot';
 import { html } from 'hono/html';
-import type { CrossValidation } from '../evaluate/cross-validation/cross-validate.js';
-import type { CurvePoint } from '../evaluate/curve/curve.js';
-import { meritName, meritOf } from '../metrics/wording.js';
-import { chart, PERCENT_AXIS } from './chart.js';
-import { type Html, panel, plainTable } from './markup.js';
-import { comparisonRows, curveRows, foldRows, methodRows } from './result-rows.js';
+import type { CrossValidation } from '../../evaluate/cross-validation/cross-validate.js';
+import type { CurvePoint } from '../../evaluate/curve/curve.js';
+import { meritName, meritOf } from '../../metrics/wording.js';
+import { chart, PERCENT_AXIS } from '../chart.js';
+import { type Html, panel, plainTable } from '../markup.js';
+import { comparisonRows, curveRows, foldRows, methodRows } from '../result-rows.js';
 
 const HUES = [255, 55, 150, 330, 195, 95, 20, 295];
 

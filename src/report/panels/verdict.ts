@@ -1,9 +1,9 @@
 import { html } from 'hono/html';
-import { counted, percent } from '../base/phrases.js';
-import { type Evaluation, isMultiLabel } from '../metrics/evaluation.js';
-import { accuracyName, formatInterval } from '../metrics/wording.js';
-import type { Measured } from './content.js';
-import type { Html } from './markup.js';
+import { counted, percent } from '../../base/phrases.js';
+import { type Evaluation, isMultiLabel } from '../../metrics/evaluation.js';
+import { accuracyName, formatInterval } from '../../metrics/wording.js';
+import type { Measured } from '../content.js';
+import type { Html } from '../markup.js';
 
 type Figure = [value: number, name: string, meaning: string];
 

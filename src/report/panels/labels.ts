@@ -1,10 +1,10 @@
 import { html } from 'hono/html';
-import { counted, grouped, percent } from '../base/phrases.js';
-import type { LabelEvaluation } from '../metrics/evaluation.js';
-import type { Model } from '../model/model.js';
-import { strongestTerms } from '../model/strongest-terms.js';
-import type { Measured } from './content.js';
-import { folding, type Html, type Part, panel, quote, scroller } from './markup.js';
+import { counted, grouped, percent } from '../../base/phrases.js';
+import type { LabelEvaluation } from '../../metrics/evaluation.js';
+import type { Model } from '../../model/model.js';
+import { strongestTerms } from '../../model/strongest-terms.js';
+import type { Measured } from '../content.js';
+import { folding, type Html, type Part, panel, quote, scroller } from '../markup.js';
 import type { Samples } from './mistakes.js';
 
 const TERMS_A_LABEL = 10;

@@ -1,11 +1,11 @@
 import { html } from 'hono/html';
-import { percent } from '../base/phrases.js';
-import { printable } from '../base/printable.js';
-import type { Mistake } from '../evaluate/test/mistakes.js';
-import type { Piece } from '../model/marked-text.js';
-import type { Measured } from './content.js';
-import { excerptOf } from './excerpt.js';
-import { type Html, type Part, panel, quote } from './markup.js';
+import { percent } from '../../base/phrases.js';
+import { printable } from '../../base/printable.js';
+import type { Mistake } from '../../evaluate/test/mistakes.js';
+import type { Piece } from '../../model/marked-text.js';
+import type { Measured } from '../content.js';
+import { excerptOf } from '../excerpt.js';
+import { type Html, type Part, panel, quote } from '../markup.js';
 
 const MOST_LISTED = 10;
 
