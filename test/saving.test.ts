@@ -63,17 +63,19 @@ it('keeps the last of several saves that were not awaited', async () => {
 
 describe.skipIf(process.platform === 'win32')('on POSIX', () => {
   // A limit on a file's size cuts a write short, as a full disk does.
-  it.each([[`${TRAIN.join(' ')} -o m`], ['learn m a.jsonl'], ['convert a.jsonl -o m'], ['convert a.jsonl > out']])(
-    '%s fails when there is no room, and leaves the old file',
-    (command) => {
-      const { folder, path } = workspace({ ...FILES, out: '' });
-      const line = `ulimit -f 2; "$0" "$1" ${command}`;
-      const result = spawnSync('sh', ['-c', line, process.execPath, CLI], { cwd: folder, encoding: 'utf8' });
-      expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('larger than this system allows') });
-      expect(readFileSync(path('m'))).toEqual(OLD);
-      expect(readdirSync(folder).sort()).toEqual(['a.jsonl', 'm', 'out', 'r.txt']);
-    },
-  );
+  it.each([
+    [`${TRAIN.join(' ')} -o m`],
+    ['learn m a.jsonl'],
+    ['convert a.jsonl -o m --force'],
+    ['convert a.jsonl > out'],
+  ])('%s fails when there is no room, and leaves the old file', (command) => {
+    const { folder, path } = workspace({ ...FILES, out: '' });
+    const line = `ulimit -f 2; "$0" "$1" ${command}`;
+    const result = spawnSync('sh', ['-c', line, process.execPath, CLI], { cwd: folder, encoding: 'utf8' });
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('larger than this system allows') });
+    expect(readFileSync(path('m'))).toEqual(OLD);
+    expect(readdirSync(folder).sort()).toEqual(['a.jsonl', 'm', 'out', 'r.txt']);
+  });
 
   it.each(['convert', 'predict m'])('%s does not read what it appends to its own input', (command) => {
     const { folder, path } = workspace(FILES);

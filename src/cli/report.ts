@@ -1,12 +1,11 @@
-import { resolve } from 'node:path';
 import type { Controls } from '../base/controls.js';
-import { BagwiseError } from '../base/errors.js';
 import { type Declarations, type Kind, parseOptions } from '../base/options.js';
 import { asFlag, worded } from '../base/remedies.js';
-import { writeWhole } from '../node/store/model-files.js';
-import { checkOutputPath } from '../node/store/output-path.js';
+import type { OutputFile } from '../node/store/output-file.js';
+import { REPORT_FILE } from '../node/store/output-kinds.js';
 import type { ReportContent } from '../report/content.js';
 import type { Flags } from './command.js';
+import { FORCE_OPTION, outputFile } from './output.js';
 import { terminalControls } from './print/terminal.js';
 
 /** The ending also keeps `--report data.csv`, typed without the page's name, from replacing the data. */
@@ -17,6 +16,7 @@ const pagePath: Kind<string, string> = {
 
 export const REPORT_OPTION = {
   report: { kind: pagePath, argument: 'file.html', help: 'also write a page of results, with samples of the texts' },
+  ...FORCE_OPTION,
 } as const satisfies Declarations;
 
 /** The `--report` of one run. Without the flag it does nothing. */
@@ -32,13 +32,13 @@ export class Reporter {
   readonly #warnings: string[] = [];
   readonly #path: string | undefined;
   readonly #data: readonly string[];
+  readonly #flags: Flags;
+  #file: OutputFile | undefined;
 
   /** `data` is what the user named. */
   constructor(flags: Flags, data: readonly string[]) {
     this.#path = parseOptions(REPORT_OPTION, flags).report;
-    if (this.#path !== undefined && typeof flags.output === 'string' && resolve(flags.output) === resolve(this.#path)) {
-      throw new BagwiseError('bad-option', `-o and --report both name ${this.#path}. Give each a path of its own.`);
-    }
+    this.#flags = flags;
     this.#data = [...data, ...((flags.as as string[] | undefined) ?? [])];
   }
 
@@ -46,14 +46,14 @@ export class Reporter {
     return this.#path !== undefined;
   }
 
-  /** Refuses, before the work, a page that cannot be written or that would replace one of `paths`. */
+  /** Must come before the work, with the run's input files. It refuses a page that may not be written. */
   check(paths: readonly string[]): void {
-    if (this.#path !== undefined) checkOutputPath(this.#path, paths);
+    if (this.#path !== undefined) this.#file = outputFile(this.#path, REPORT_FILE, paths, this.#flags);
   }
 
   async write(content: ReportContent): Promise<void> {
-    if (this.#path === undefined) return;
+    if (this.#file === undefined) return;
     const { reportPage } = await import('../report/page.js');
-    await writeWhole(this.#path, reportPage(content, { data: this.#data, warnings: this.#warnings }));
+    await this.#file.write(reportPage(content, { data: this.#data, warnings: this.#warnings }));
   }
 }

@@ -6,7 +6,7 @@ import { onExit } from 'signal-exit';
 import { systemError } from '../system-error.js';
 import { isStream, statOrNothing } from './output-path.js';
 
-type Produce = (append: (content: Uint8Array | string) => Promise<void>) => Promise<void>;
+export type Produce = (append: (content: Uint8Array | string) => Promise<void>) => Promise<void>;
 
 /** For what some file systems and users cannot do, and a file is whole without. */
 const ignore = (): void => {};
@@ -19,12 +19,12 @@ async function using(opening: Promise<FileHandle>, work: (file: FileHandle) => P
 /** Unlike `write`, which may stop short on a full disk without an error, `writeFile` writes all or fails. */
 const fill = (file: FileHandle, produce: Produce): Promise<void> => produce((content) => file.writeFile(content));
 
-async function replace(target: string, existing: Stats | undefined, produce: Produce): Promise<void> {
+async function replace(target: string, existing: Stats | undefined, produce: Produce, mode?: number): Promise<void> {
   const temporary = join(dirname(target), `.${basename(target).slice(0, 50)}.${randomUUID().slice(0, 8)}.tmp`);
   const remove = (): void => rmSync(temporary, { force: true });
   const forget = onExit(remove);
   try {
-    await using(open(temporary, 'wx', existing?.mode), async (file) => {
+    await using(open(temporary, 'wx', existing?.mode ?? mode), async (file) => {
       if (existing !== undefined) {
         await file.chown(existing.uid, existing.gid).catch(ignore);
         await file.chmod(existing.mode).catch(ignore);
@@ -41,11 +41,11 @@ async function replace(target: string, existing: Stats | undefined, produce: Pro
   await using(open(dirname(target)), (folder) => folder.sync()).catch(ignore);
 }
 
-async function write(path: string, produce: Produce): Promise<void> {
+async function write(path: string, produce: Produce, mode?: number): Promise<void> {
   const existing = statOrNothing(path);
   try {
     if (isStream(path)) await using(open(path, 'a'), (file) => fill(file, produce));
-    else await replace(existing === undefined ? path : await realpath(path), existing, produce);
+    else await replace(existing === undefined ? path : await realpath(path), existing, produce, mode);
   } catch (error) {
     throw systemError(error, path);
   }
@@ -56,11 +56,11 @@ const latest = new Map<string, Promise<void>>();
 
 /**
  * Writes what `produce` appends into a file that appears whole or not at all. A link is followed, and an older file
- * passes on its owner and permissions.
+ * passes on its owner and permissions. A new file gets `mode`, less the umask.
  */
-export function writeAtomically(path: string, produce: Produce): Promise<void> {
+export function writeAtomically(path: string, produce: Produce, mode?: number): Promise<void> {
   const key = resolve(path);
-  const start = (): Promise<void> => write(path, produce);
+  const start = (): Promise<void> => write(path, produce, mode);
   const writing = (latest.get(key) ?? Promise.resolve()).then(start, start);
   latest.set(key, writing);
   return writing.finally(() => latest.get(key) === writing && latest.delete(key));

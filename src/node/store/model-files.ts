@@ -1,9 +1,13 @@
 import { open } from 'node:fs/promises';
 import { BagwiseError, locate } from '../../base/errors.js';
+import { toggle } from '../../base/kinds.js';
+import { parseOptions, refuseUnknown } from '../../base/options.js';
 import { checkMagic } from '../../model/file/container.js';
 import { load } from '../../model/load.js';
 import { Model } from '../../model/model.js';
 import { systemError } from '../system-error.js';
+import { OutputFile } from './output-file.js';
+import { MODEL_FILE } from './output-kinds.js';
 
 /** Looks at the first bytes first, so that a large data file given by mistake is not read whole. */
 async function readModelFile(path: string | URL): Promise<Uint8Array> {
@@ -31,20 +35,20 @@ export async function loadModel(path: string | URL): Promise<Model> {
   }
 }
 
-/** @internal Writes all of a file or none of it. */
-export async function writeWhole(path: string, content: Uint8Array | string): Promise<void> {
-  const { writeAtomically } = await import('./atomic-write.js');
-  await writeAtomically(path, (append) => append(content));
-}
+const SAVE_OPTIONS = { force: { kind: toggle, help: 'replace a file that is not a model' } } as const;
 
 /**
- * Saves a model atomically: if the save fails or is interrupted, an older file at that path stays whole.
+ * Saves a model atomically: if the save fails or is interrupted, an older file at that path stays whole. It replaces
+ * only an empty file or another model, unless `force` is true.
  *
  * @example
  * await saveModel(model, 'tickets.bagwise');
  */
-export async function saveModel(model: Model, path: string): Promise<void> {
+export async function saveModel(model: Model, path: string, options: { force?: boolean } = {}): Promise<void> {
   if (!(model instanceof Model) || typeof path !== 'string')
     throw new BagwiseError('bad-option', 'saveModel takes a model, then a path.');
-  await writeWhole(path, model.toBytes());
+  refuseUnknown(options, SAVE_OPTIONS);
+  const { force } = parseOptions(SAVE_OPTIONS, options);
+  const bytes = model.toBytes();
+  await new OutputFile(path, MODEL_FILE, { inputs: [], force }).write(bytes);
 }

@@ -4,7 +4,7 @@ import { type Controls, inform } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import type { Model } from '../../model/model.js';
 import { systemError } from '../system-error.js';
-import { writeAtomically } from './atomic-write.js';
+import type { OutputFile } from './output-file.js';
 import { isStream, statOrNothing } from './output-path.js';
 
 export interface Saved {
@@ -42,13 +42,18 @@ async function acquire(path: string, controls: Controls): Promise<() => Promise<
  * Replaces a model's file with what `update` makes, while no other update runs, so that neither is lost. `train` takes
  * no lock, and a long computation can let one go stale, so a file that has changed meanwhile is left as it is.
  */
-export async function replaceUnderLock(path: string, controls: Controls, update: () => Promise<Model>): Promise<Saved> {
+export async function replaceUnderLock(
+  output: OutputFile,
+  controls: Controls,
+  update: () => Promise<Model>,
+): Promise<Saved> {
+  const { path } = output;
   const release = isStream(path) ? undefined : await acquire(path, controls);
   try {
     const version = versionOf(path);
     const model = await update();
     const bytes = model.toBytes();
-    await writeAtomically(path, async (append) => {
+    await output.write(async (append) => {
       await append(bytes);
       if (release === undefined || versionOf(path) === version) return;
       const problem = 'another command changed the model meanwhile, so this update was not saved. Run it again.';

@@ -1,20 +1,21 @@
-import { existsSync } from 'node:fs';
 import type { Controls } from '../../base/controls.js';
-import { locate } from '../../base/errors.js';
+import { BagwiseError, locate } from '../../base/errors.js';
 import { updateFrom } from '../../learn/bayes/open-model.js';
 import type { Model } from '../../model/model.js';
 import { openPart } from '../../model/updates.js';
 import type { Files } from '../files/files.js';
-import { loadModel, writeWhole } from './model-files.js';
+import { loadModel } from './model-files.js';
 import { replaceUnderLock, type Saved } from './model-lock.js';
-import { checkOutputPath } from './output-path.js';
+import { OutputFile } from './output-file.js';
+import { MODEL_FILE } from './output-kinds.js';
+import { isAmong, statOrNothing } from './output-path.js';
 
 export type { Saved };
 
-export async function save(model: Model, path: string): Promise<Saved> {
+export async function save(model: Model, output: OutputFile): Promise<Saved> {
   const bytes = model.toBytes();
-  await writeWhole(path, bytes);
-  return { model, path, bytes: bytes.length };
+  await output.write(bytes, { holdsText: model.method !== 'auto' && model.method !== 'svm' });
+  return { model, path: output.path, bytes: bytes.length };
 }
 
 /** Runs `work`, and blames the file for an error that names no place. */
@@ -32,28 +33,48 @@ async function loadOpenModel(path: string): Promise<Model> {
   return model;
 }
 
-interface Update {
+interface Replacement {
+  /** Where to save. The default is the model's own path. */
+  readonly output?: string;
+  readonly force?: boolean;
+}
+
+/** Where a command that changes the model at `path` saves it. That model is the one input that it may replace. */
+export function updatedModelFile(
+  path: string,
+  data: readonly string[],
+  { output = path, force }: Replacement,
+): OutputFile {
+  const model = statOrNothing(path);
+  if (model === undefined) throw new BagwiseError('system', 'no such file or folder. Check the path.', { file: path });
+  // In place, a file that is no model is refused when it is loaded, and `force` would be the wrong advice.
+  const rules = isAmong(model, [output]) ? { inputs: data, force: true } : { inputs: [path, ...data], force };
+  return new OutputFile(output, MODEL_FILE, rules);
+}
+
+interface Update extends Replacement {
   readonly path: string;
-  readonly output: string;
   readonly files: Files;
   readonly sign: 1 | -1;
 }
 
 /** Learns or unlearns the rows of some files, and saves the model. */
-export async function updateModelFile({ path, output, files, sign }: Update, controls: Controls): Promise<Saved> {
-  // A mistyped model is a missing file, before it is an output that has no folder.
-  if (output !== path || existsSync(path)) checkOutputPath(output, await files.paths());
-  return replaceUnderLock(output, controls, async () => {
+export async function updateModelFile(update: Update, controls: Controls): Promise<Saved> {
+  const { path, files, sign } = update;
+  return replaceUnderLock(updatedModelFile(path, await files.paths(), update), controls, async () => {
     const model = await loadOpenModel(path);
     await updateFrom(model, files, sign, controls);
     return model;
   });
 }
 
-export async function mergeModelFiles(paths: readonly string[], output: string): Promise<Saved> {
-  // `merge *.bagwise -o all.bagwise`, run a second time, would otherwise count everything twice.
-  checkOutputPath(output, paths);
-  const model = await loadOpenModel(paths[0]);
-  for (const path of paths.slice(1)) await about(path, async () => model.merge(await loadOpenModel(path)));
+/** Adds up the models of some files. A file that is named twice, also by another name, counts once. */
+export async function mergeModelFiles(paths: readonly string[], output: OutputFile): Promise<Saved> {
+  const [first, ...others] = paths.filter((path, at) => {
+    const file = statOrNothing(path);
+    return file === undefined || !isAmong(file, paths.slice(0, at));
+  });
+  const model = await loadOpenModel(first);
+  for (const path of others) await about(path, async () => model.merge(await loadOpenModel(path)));
   return save(model, output);
 }

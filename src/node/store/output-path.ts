@@ -17,7 +17,7 @@ export function isStream(path: string): boolean {
 }
 
 /** An input may go by another name: a link, or `-` for the file behind standard input. */
-function isAmong(target: Stats, inputs: readonly string[]): boolean {
+export function isAmong(target: Stats, inputs: readonly string[]): boolean {
   return inputs.some((path) => {
     const input = statOrNothing(path === '-' ? 0 : path);
     return input?.dev === target.dev && input.ino === target.ino;

@@ -6,16 +6,16 @@ import { READ_OPTIONS } from '../../../formats/options.js';
 import { TRAIN_OPTION_GROUPS } from '../../../learn/options.js';
 import { openFiles } from '../../../node/files/read.js';
 import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
-import { writeOutputFile } from '../../../node/store/output-file.js';
-import { checkOutputPath } from '../../../node/store/output-path.js';
+import { AUDIT_FILE } from '../../../node/store/output-kinds.js';
 import { type Command, JSON_OPTION } from '../../command.js';
-import { OUTPUT_OPTION } from '../../output.js';
+import { FORCE_OPTION, OUTPUT_OPTION, outputFile } from '../../output.js';
 import { formatAudit } from '../../print/audit.js';
 import { print, printJson, terminalControls } from '../../print/terminal.js';
 
 const OPTIONS = {
   ...SUSPECT_OPTIONS,
   output: { ...OUTPUT_OPTION.output, help: 'also write the suspects to this .csv, .tsv or .jsonl file' },
+  ...FORCE_OPTION,
   ...JSON_OPTION,
 } as const satisfies Declarations;
 
@@ -28,14 +28,15 @@ export const command: Command = {
   examples: ['audit tickets.csv', 'audit tickets.csv --top 100 -o suspects.csv'],
   async run(paths, flags) {
     const { top, output, json } = parseOptions(OPTIONS, flags);
-    const sheet = output === undefined ? undefined : { path: output, form: formByEnding(output) };
     const files = openFiles(paths, pickOptions(READ_OPTIONS, flags));
     const inputs = [...(await files.paths()), ...recipePathsOf(flags)];
-    if (sheet) checkOutputPath(sheet.path, inputs);
+    const sheet =
+      output === undefined
+        ? undefined
+        : { form: formByEnding(output), file: outputFile(output, AUDIT_FILE, inputs, flags) };
     const options = { ...pickOptions(AUDIT_OPTIONS, flags), ...(await recipeOptionsOf(flags)), ...terminalControls };
     const found = await audit(files, options);
-    if (sheet)
-      await writeOutputFile(sheet.path, inputs, async (write) => write(suspectSheet(found, sheet.form, files.layout)));
+    await sheet?.file.writeRows(async (write) => write(suspectSheet(found, sheet.form, files.layout)));
     const { suspects, multiLabel, duplicates, conflicts, rareLabels } = found;
     const records = suspects.map((suspect) => suspectRecord(suspect, multiLabel));
     if (json) printJson({ suspects: records, duplicates, conflicts, rareLabels });

@@ -4,6 +4,7 @@ import { formByEnding } from '../../../formats/answers/output-forms.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
 import { convert } from '../../../node/files/convert.js';
 import { openFiles } from '../../../node/files/read.js';
+import { CONVERTED_FILE } from '../../../node/store/output-kinds.js';
 import type { Command } from '../../command.js';
 import { controlsBeside, OUTPUT_OPTION, withOutput } from '../../output.js';
 
@@ -19,6 +20,6 @@ export const command: Command = {
     }
     const controls = controlsBeside(output);
     const files = openFiles(paths, { ...pickOptions(READ_OPTIONS, flags), ...controls });
-    await withOutput(output, await files.paths(), (write) => convert(files, write, controls));
+    await withOutput(CONVERTED_FILE, await files.paths(), flags, (write) => convert(files, write, controls));
   },
 };

@@ -1,5 +1,6 @@
 import { anyText, choice } from '../../../base/kinds.js';
 import { type Declarations, type Parsed, parseOptions, pickOptions } from '../../../base/options.js';
+import { printable } from '../../../base/printable.js';
 import { formByEnding } from '../../../formats/answers/output-forms.js';
 import { answerWriter, type Form } from '../../../formats/answers/writers.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
@@ -7,6 +8,7 @@ import { PREDICT_OPTIONS } from '../../../model/prediction.js';
 import { answerer } from '../../../node/files/predict-job.js';
 import { loadModel } from '../../../node/store/model-files.js';
 import type { Write } from '../../../node/store/output-file.js';
+import { ANSWERS_FILE, labelsFile } from '../../../node/store/output-kinds.js';
 import { ANSWER_OPTIONS, checkAnswerOptions } from '../../answer-options.js';
 import { type Command, JSON_OPTION } from '../../command.js';
 import { controlsBeside, OUTPUT_OPTION, withOutput } from '../../output.js';
@@ -49,6 +51,7 @@ export const command: Command = {
     const model = await loadModel(modelPath);
     checkAnswerOptions(model, options);
     const settings = { ...options, form, multiLabel: model.multiLabel };
+    const kind = form === 'labels' ? labelsFile(model.labels.map(printable)) : ANSWERS_FILE;
     const shown = async (write: Write): Promise<Write> =>
       form === 'terminal' ? (await import('../../print/answer-table.js')).asTable(model.labels, write) : write;
 
@@ -58,7 +61,7 @@ export const command: Command = {
       }
       const forText = { ...settings, layout: { names: ['text'] } };
       const line = answerer(model, forText).step([{ id: '1', text: options.text, labels: undefined }]);
-      return withOutput(options.output, [modelPath], async (sink) => {
+      return withOutput(kind, [modelPath], flags, async (sink) => {
         const write = await shown(sink);
         await write(answerWriter(forText).header);
         await write(line);
@@ -71,6 +74,6 @@ export const command: Command = {
     const data = paths.length === 0 && flags.as === undefined ? '-' : paths;
     const files = openFiles(data, { ...pickOptions(READ_OPTIONS, flags), ...controlsBeside(options.output) });
     const inputs = [modelPath, ...(await files.paths())];
-    await withOutput(options.output, inputs, async (sink) => predictFiles(model, files, settings, await shown(sink)));
+    await withOutput(kind, inputs, flags, async (sink) => predictFiles(model, files, settings, await shown(sink)));
   },
 };

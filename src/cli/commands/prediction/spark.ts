@@ -5,11 +5,12 @@ import { coverageOf } from '../../../metrics/confidence.js';
 import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
 import { loadModel } from '../../../node/store/model-files.js';
 import { save } from '../../../node/store/model-updates.js';
-import { checkOutputPath } from '../../../node/store/output-path.js';
+import { MODEL_FILE } from '../../../node/store/output-kinds.js';
 import { predictingJob, type SparkJob, testingJob, trainingJob } from '../../../spark/jobs.js';
 import { SPARK_OPTIONS, SPARK_OUTPUT_OPTIONS, SPARK_READ_OPTIONS } from '../../../spark/options.js';
 import { ANSWER_OPTIONS, checkAnswerOptions } from '../../answer-options.js';
 import { type Command, type CommandGroup, type Flags, JSON_OPTION } from '../../command.js';
+import { FORCE_OPTION, outputFile } from '../../output.js';
 import { formatEvaluation } from '../../print/evaluation.js';
 import { DEFAULT_MODEL_PATH, outputOption, printSummary } from '../../print/model-summary.js';
 import { print, printJson, terminalControls } from '../../print/terminal.js';
@@ -28,7 +29,11 @@ const train: Command = {
   arguments: '<data...>',
   details: `${details} --method must name a count model.`,
   options: {
-    Output: { output: outputOption(`where to save the model (default: ${DEFAULT_MODEL_PATH})`), ...JSON_OPTION },
+    Output: {
+      output: outputOption(`where to save the model (default: ${DEFAULT_MODEL_PATH})`),
+      ...FORCE_OPTION,
+      ...JSON_OPTION,
+    },
     ...COMMON,
     ...TRAIN_OPTION_GROUPS,
   },
@@ -36,8 +41,8 @@ const train: Command = {
   async run(data, flags) {
     const path = (flags.output as string | undefined) ?? DEFAULT_MODEL_PATH;
     const job = await trainingJob(data, { ...flags, ...(await recipeOptionsOf(flags)) }, path);
-    checkOutputPath(path, [...data, ...recipePathsOf(flags)]);
-    await perform(job, flags, async (model) => printSummary(await save(model, path), flags));
+    const output = outputFile(path, MODEL_FILE, [...data, ...recipePathsOf(flags)], flags);
+    await perform(job, flags, async (model) => printSummary(await save(model, output), flags));
   },
 };
 

@@ -5,8 +5,9 @@ import { trainAndAssess } from '../../../learn/train.js';
 import { openFiles } from '../../../node/files/read.js';
 import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
 import { save } from '../../../node/store/model-updates.js';
-import { checkOutputPath } from '../../../node/store/output-path.js';
+import { MODEL_FILE } from '../../../node/store/output-kinds.js';
 import { type Command, JSON_OPTION } from '../../command.js';
+import { outputFile } from '../../output.js';
 import { formatEstimate, paragraphs } from '../../print/evaluation.js';
 import { DEFAULT_MODEL_PATH, outputOption, printSummary } from '../../print/model-summary.js';
 import { print } from '../../print/terminal.js';
@@ -34,13 +35,13 @@ export const command: Command = {
     const files = openFiles(data, pickOptions(READ_OPTIONS, flags));
     const reporter = new Reporter(flags, data);
     const inputs = [...(await files.paths()), ...recipePathsOf(flags)];
-    checkOutputPath(path, inputs);
-    reporter.check([...inputs, path]);
+    const output = outputFile(path, MODEL_FILE, inputs, flags);
+    reporter.check(inputs);
     const { model, assessment } = await trainAndAssess(files, {
       ...(await recipeOptionsOf(flags)),
       ...reporter.controls,
     });
-    printSummary(await save(model, path), flags, { estimate: assessment?.evaluation });
+    printSummary(await save(model, output), flags, { estimate: assessment?.evaluation });
     if (assessment !== undefined && !flags.json)
       print(`\n${paragraphs(assessment.method, formatEstimate(assessment.evaluation))}`);
     await reporter.write({ command: 'train', model, assessment });
