@@ -51,7 +51,8 @@ export function coverageOf({ coverage, totals }: TallyData): CoveragePoint[] {
     right += coverage[bin][1];
     if (documents === 0) continue;
     const threshold = COVERAGE_THRESHOLDS[bin];
-    points.push({ threshold, documents, coverage: documents / totals.documents, accuracy: right / documents });
+    const share = documents / (totals.documents + totals.outside);
+    points.push({ threshold, documents, coverage: share, accuracy: right / documents });
   }
   return points.reverse();
 }

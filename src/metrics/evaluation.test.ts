@@ -4,9 +4,9 @@ import { coverageOf, reliabilityOf } from './confidence.js';
 import { evaluationOf } from './evaluation.js';
 import { Tally } from './tally.js';
 
-function tallyOf(outcomes) {
-  const tally = new Tally();
-  for (const [truth, answer] of outcomes) tally.add(truth, answer);
+function tallyOf(outcomes, outside?) {
+  const tally = new Tally(outside);
+  for (const [truth, answer, details] of outcomes) tally.add(truth, answer, details);
   return tally.toJSON();
 }
 
@@ -43,7 +43,7 @@ describe('an evaluation', () => {
       confusion: { labels, matrix },
       answered: { coverage: 1, accuracy: 0.8734 },
     });
-    expect(evaluation.labels[0]).toEqual({
+    expect(evaluation.labels[0]).toMatchObject({
       ...{ label: 'book', support: 1000, tp: 907, fp: 65, fn: 93, tn: 3935 },
       ...{ accuracy: 0.9684, precision: near(0.933127572), recall: 0.907, f: near(0.9198782961) },
     });
@@ -91,6 +91,111 @@ describe('an evaluation', () => {
     expect(at(0.57)).toMatchObject({ coverage: 0.9, accuracy: 7 / 9 });
     expect(at(0.58)).toMatchObject({ coverage: 0.6, accuracy: 1 });
     expect(at(0.91)).toBeUndefined();
+  });
+});
+
+describe('the figures that scikit-learn 1.9 gives', () => {
+  const labels = ['a', 'b', 'c'];
+  const probabilities = [
+    [0.7, 0.2, 0.1],
+    [0.4, 0.4, 0.2],
+    [0.4, 0.5, 0.1],
+    [0.1, 0.2, 0.7],
+    [0.2, 0.5, 0.3],
+    [0.7, 0.2, 0.1],
+    [0.4, 0.3, 0.3],
+    [0.3, 0.4, 0.3],
+    [0, 0, 1],
+    [0, 0.3, 0.7],
+  ];
+  const outcomes = probabilities.map((values, row) => [
+    ['abacbbacca'[row]],
+    { best: labels[values.indexOf(Math.max(...values))] },
+    { probabilities: { labels, values } },
+  ]);
+  const expected = [
+    { averagePrecision: near(0.525), rocAuc: near(0.625), kappa: near(0.1666666667) },
+    { averagePrecision: near(0.4444444444), rocAuc: near(0.6666666667), kappa: near(0.0476190476) },
+    { averagePrecision: near(0.7222222222), rocAuc: near(0.880952381), kappa: near(0.5238095238) },
+  ];
+
+  it('match for average precision, ROC area and kappa, with ties', () => {
+    expect(evaluationOf(tallyOf(outcomes))).toMatchObject({ labels: expected, kappa: near(0.2424242424) });
+  });
+
+  it('hold on a long stream, whose tally stops growing, however it is shared out', () => {
+    const [short, long] = [1, 11_000].map((copies) => tallyOf(Array(copies).fill(outcomes).flat()));
+    const [one, other] = [Tally.sum([short, long]), Tally.sum([long, short])];
+    expect(evaluationOf(one).labels).toMatchObject(expected);
+    expect(one).toEqual(other);
+    expect(JSON.stringify(one).length).toBeLessThan(40_000);
+  });
+
+  it("rank a row last for a label that its fold's model lacked", () => {
+    const lacking = outcomes.map(([truth, answer, { probabilities: all }]) => {
+      const fewer = { labels: labels.slice(1), values: all.values.slice(1) };
+      return [truth, answer, { probabilities: all.values[0] === 0 ? fewer : all }];
+    });
+    expect(evaluationOf(tallyOf(lacking)).labels).toMatchObject(expected);
+  });
+
+  it('match for sample F and the mean kappa, with many labels a text', () => {
+    const given = ['a', 'a', '', 'abc', 'bc', 'b', '', 'ac'];
+    const truths = ['ab', 'a', '', 'bc', 'abc', 'c', 'b', 'ac'];
+    const tally = tallyOf(truths.map((truth, row) => [[...truth], listing(...given[row])]));
+    expect(evaluationOf(tally)).toMatchObject({ sampleF: near(0.5333333333), kappa: near(0.5) });
+    expect(evaluationOf(tally, 2).sampleF).toEqual(near(0.5223665224));
+    expect(evaluationOf(tally).answered).toMatchObject({ documents: 6, coverage: 0.75, accuracy: 2 / 6 });
+  });
+});
+
+describe('an evaluation of answers', () => {
+  it('counts rows that fit no label only among the answered', () => {
+    const refusal = { best: 'a', abstained: 'unfamiliar' };
+    const outcomes = [
+      ...[0.9, 0.5].map((familiarity) => [['a'], { best: 'a', familiarity }]),
+      [['b'], { best: 'b', familiarity: 0.5 }],
+      [['b'], { ...refusal, familiarity: 0.2 }],
+      [['other'], { best: 'a', familiarity: 0.5 }],
+      ...[0.1, 0].map((familiarity) => [['other'], { ...refusal, familiarity }]),
+    ];
+    expect(evaluationOf(tallyOf(outcomes, 'other'))).toMatchObject({
+      documents: 4,
+      accuracy: 0.75,
+      labels: [
+        { label: 'a', fp: 1, answered: { documents: 3, precision: 2 / 3, recall: 1 } },
+        { label: 'b', fn: 1, answered: { documents: 1, precision: 1, recall: 0.5 } },
+      ],
+      answered: { documents: 4, coverage: 4 / 7, accuracy: 0.75 },
+      outside: { documents: 3, refused: 2 / 3, rocAuc: near(0.8333333333) },
+    });
+  });
+
+  it("leaves a row out of the figures of a label that nobody judged, and of no other's", () => {
+    const evaluation = evaluationOf(
+      tallyOf([
+        [['a'], listing('b', 'a'), { unjudged: ['b', 'c'] }],
+        [['a', 'b'], listing('b')],
+        [[], listing()],
+      ]),
+    );
+    expect(evaluation.labels).toMatchObject([
+      { label: 'a', tp: 1, fp: 0, fn: 1, tn: 1 },
+      { label: 'b', tp: 1, fp: 0, fn: 0, tn: 1 },
+    ]);
+    expect(evaluation).toMatchObject({ accuracy: 2 / 3, precisionAt1: 0.5 });
+  });
+
+  it('scores a label that its own threshold put before the best', () => {
+    expect(evaluationOf(tallyOf([[['rare'], { best: 'common', predicted: 'rare' }]])).accuracy).toBe(1);
+  });
+
+  it('gives rows that come in pairs the intervals of half as many', () => {
+    const [half, doubled] = [1, 2].map((copies) =>
+      tallyOf([...times(8 * copies, ['a'], { best: 'a' }), ...times(2 * copies, ['b'], { best: 'a' })]),
+    );
+    const { interval } = evaluationOf(half);
+    expect(evaluationOf(doubled, 1, 10)).toMatchObject({ interval, answered: { interval } });
   });
 });
 

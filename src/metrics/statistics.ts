@@ -22,6 +22,11 @@ export function fBeta(precision: number, recall: number, beta: number): number {
   return ratio((beta ** 2 + 1) * precision * recall, beta ** 2 * precision + recall);
 }
 
+/** Cohen's kappa of two coders. `byChance` sums, over the categories, the product of how often each coder chose it. */
+export function cohensKappa(agreed: number, byChance: number, documents: number): number {
+  return ratio(agreed * documents - byChance, documents ** 2 - byChance);
+}
+
 const Z_95 = 1.959963984540054;
 
 /** Wilson's score interval for a share: 95% unless `z` says otherwise. It stays sound near 0 and 1. */

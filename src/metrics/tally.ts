@@ -1,5 +1,6 @@
 import { byCodePoint } from '../base/labels.js';
 import { checkLimit, LIMITS } from '../base/limits.js';
+import { type Answer, isAnswered, isOutside, judged, labelsOf } from './answer.js';
 import {
   addToBins,
   type Bin,
@@ -10,73 +11,97 @@ import {
   RELIABILITY_BINS,
   reliabilityBin,
 } from './bins.js';
+import { type Probabilities, Rankings, type RankingsData } from './ranking.js';
 
-/** What a classifier said of one document. A model's prediction is one. */
-export interface Answer {
-  /** `null` where a system gave no label at all. */
-  readonly best: string | null;
-  /** A multi-label answer, which is scored in place of `best`. */
-  readonly predictedLabels?: readonly string[];
-  readonly confidence?: number;
-  /** Why the classifier would not answer. With `no-evidence` it would not at any threshold. */
-  readonly abstained?: string | null;
-  /** Gives the probability of a multi-label answer's `best`, which its confidence is not. */
-  readonly top?: readonly { readonly probability: number }[];
-}
+const NO_TOTALS = {
+  /** The rows that fit a label. Only `outside`, `outsideRefused` and `answered` count the others. */
+  documents: 0,
+  right: 0,
+  /** Right, and not by giving no label to a row that has none. */
+  rightWithLabels: 0,
+  bestJudged: 0,
+  bestRight: 0,
+  answered: 0,
+  answeredRight: 0,
+  outside: 0,
+  outsideRefused: 0,
+};
+type Totals = typeof NO_TOTALS;
 
-const TOTALS = ['documents', 'right', 'bestRight', 'answered', 'answeredRight'] as const;
-type Totals = Record<(typeof TOTALS)[number], number>;
+const NO_COUNTS = {
+  tp: 0,
+  fp: 0,
+  fn: 0,
+  /** Rows for which nobody judged the label. */
+  unjudged: 0,
+  /** How often the label was given in an answer that was not withheld, and how often rightly. */
+  answered: 0,
+  answeredRight: 0,
+};
+export type LabelCounts = typeof NO_COUNTS;
 
-interface LabelCounts {
-  tp: number;
-  fp: number;
-  fn: number;
-  readonly takenFor: Map<string, number>;
-}
+type Counted = readonly (readonly [key: string, count: number])[];
 
-/** A tally as plain data, for JSON and for other threads. Equal tallies give equal data. */
+/** A tally as plain data, for JSON and for other threads. */
 export interface TallyData {
   readonly multiLabel: boolean;
   readonly totals: Totals;
-  readonly labels: readonly (readonly [label: string, tp: number, fp: number, fn: number])[];
+  readonly labels: readonly (readonly [label: string, counts: LabelCounts])[];
   /** Mistakes between one true label and one answer. */
   readonly confusions: readonly (readonly [truth: string, answer: string, count: number])[];
   /** How often each true set of labels occurs, other than those of one label. The key is JSON. */
-  readonly sets: readonly (readonly [key: string, count: number])[];
+  readonly sets: Counted;
   /** How often each label is the only true one. */
-  readonly singles: readonly (readonly [label: string, count: number])[];
+  readonly singles: Counted;
+  /** Answers that are partly right. The key is JSON: how many labels are right, how many are given, and how many true. */
+  readonly overlaps: Counted;
   readonly reliability: readonly Bin[];
   readonly coverage: readonly Bin[];
+  readonly rankings: RankingsData;
+  /** One ranking, by familiarity, in which the rows that fit a label are the positives. */
+  readonly familiarity: RankingsData;
 }
 
-/** The labels that an answer is scored on. */
-export function labelsOf({ best, predictedLabels }: Answer): readonly string[] {
-  return predictedLabels ?? (best === null ? [] : [best]);
+/** What may be known of a row beside its truth and its answer. */
+export interface RowDetails {
+  /** The row is left out of these labels' figures. */
+  readonly unjudged?: readonly string[];
+  readonly probabilities?: Probabilities;
 }
 
-/** Whether an answer gives exactly the true labels. Neither list repeats a label. */
-export function isRight(truth: readonly string[], answer: Answer): boolean {
-  const given = labelsOf(answer);
-  return given.length === truth.length && given.every((label) => truth.includes(label));
-}
+const FITS = ['fits'];
 
 function increase(counts: Map<string, number>, key: string, by: number): void {
   counts.set(key, (counts.get(key) ?? 0) + by);
+}
+
+function addTo<Name extends string>(counts: Record<Name, number>, others: Record<Name, number>): void {
+  for (const name in counts) counts[name] += others[name];
 }
 
 function sorted<Value>(map: Map<string, Value>): [string, Value][] {
   return [...map].sort(([a], [b]) => byCodePoint(a, b));
 }
 
-/** Everything that an evaluation needs, as whole numbers, so that tallies add up exactly and in any order. */
+/** Everything that an evaluation needs, in bounded memory. Tallies add up exactly and in any order. */
 export class Tally {
+  readonly #outside: string | undefined;
   #multiLabel = false;
-  readonly #totals: Totals = { documents: 0, right: 0, bestRight: 0, answered: 0, answeredRight: 0 };
+  readonly #totals: Totals = { ...NO_TOTALS };
   readonly #labels = new Map<string, LabelCounts>();
+  readonly #takenFor = new Map<string, Map<string, number>>();
   readonly #sets = new Map<string, number>();
   readonly #singles = new Map<string, number>();
+  readonly #overlaps = new Map<string, number>();
   readonly #reliability = emptyBins(RELIABILITY_BINS);
   readonly #coverage = emptyBins(COVERAGE_THRESHOLDS.length);
+  readonly #rankings = new Rankings();
+  readonly #familiarity = new Rankings();
+
+  /** Rows with the label `outside` fit no label: refusing one is right, and answering it is wrong. */
+  constructor(outside?: string) {
+    this.#outside = outside;
+  }
 
   static sum(parts: Iterable<TallyData>): TallyData {
     const sum = new Tally();
@@ -84,71 +109,121 @@ export class Tally {
     return sum.toJSON();
   }
 
-  #countsOf(label: string): LabelCounts {
-    let counts = this.#labels.get(label);
-    if (counts === undefined) {
-      checkLimit(this.#labels.size + 1, LIMITS.labels);
-      counts = { tp: 0, fp: 0, fn: 0, takenFor: new Map() };
-      this.#labels.set(label, counts);
-    }
-    return counts;
-  }
-
   /** Counts one document. A list on either side, other than one true label, makes the tally multi-label. */
-  add(truth: readonly string[], answer: Answer): void {
-    const { best, predictedLabels, confidence, abstained } = answer;
-    const given = labelsOf(answer);
-    const right = isRight(truth, answer);
-    const bestRight = best !== null && truth.includes(best);
+  add(truth: readonly string[], answer: Answer, { unjudged, probabilities }: RowDetails = {}): void {
+    const { predictedLabels, confidence, abstained, familiarity } = answer;
+    const totals = this.#totals;
+    const fits = !isOutside(truth, this.#outside);
+    const given = judged(labelsOf(answer), unjudged);
+    const right = fits && this.#addLabels(truth, given, unjudged);
+    const answered = isAnswered(answer, this.#outside);
     this.#multiLabel ||= predictedLabels !== undefined || truth.length !== 1;
 
-    for (const label of truth) this.#countsOf(label)[given.includes(label) ? 'tp' : 'fn']++;
-    for (const label of given) if (!truth.includes(label)) this.#countsOf(label).fp++;
-    if (truth.length === 1) increase(this.#singles, truth[0], 1);
-    else increase(this.#sets, JSON.stringify(truth.toSorted(byCodePoint)), 1);
-    if (!right && truth.length === 1 && given.length === 1) increase(this.#countsOf(truth[0]).takenFor, given[0], 1);
-
-    const totals = this.#totals;
-    totals.documents++;
-    if (right) totals.right++;
-    if (bestRight) totals.bestRight++;
-    if (!abstained) totals.answered++;
-    if (!abstained && right) totals.answeredRight++;
-
-    const probability = predictedLabels === undefined ? confidence : answer.top?.[0]?.probability;
-    if (probability !== undefined) addToBins(this.#reliability, reliabilityBin(probability), probability, bestRight);
-    if (confidence !== undefined && abstained !== 'no-evidence') {
+    if (answered) {
+      totals.answered++;
+      if (right) totals.answeredRight++;
+      for (const label of given) {
+        const counts = this.#countsOf(label);
+        counts.answered++;
+        if (truth.includes(label)) counts.answeredRight++;
+      }
+    }
+    if (fits) {
+      this.#addConfidence(truth, answer, right, unjudged);
+      if (probabilities !== undefined) this.#rankings.add(probabilities, truth, unjudged);
+    } else {
+      totals.outside++;
+      if (!answered) totals.outsideRefused++;
+    }
+    if (this.#outside !== undefined && familiarity !== undefined) {
+      this.#familiarity.add({ labels: FITS, values: [familiarity] }, fits ? FITS : []);
+    }
+    // With many labels a document, each label has its own threshold, so no one confidence decides on an answer.
+    const isBarred = abstained === 'no-evidence' || abstained === 'unfamiliar' || isOutside(given, this.#outside);
+    if (confidence !== undefined && predictedLabels === undefined && !isBarred) {
       addToBins(this.#coverage, coverageBin(confidence), confidence, right);
     }
   }
 
   merge(other: TallyData): void {
     this.#multiLabel ||= other.multiLabel;
-    for (const name of TOTALS) this.#totals[name] += other.totals[name];
-    for (const [label, tp, fp, fn] of other.labels) {
-      const counts = this.#countsOf(label);
-      counts.tp += tp;
-      counts.fp += fp;
-      counts.fn += fn;
-    }
-    for (const [truth, answer, count] of other.confusions) increase(this.#countsOf(truth).takenFor, answer, count);
+    addTo(this.#totals, other.totals);
+    for (const [label, counts] of other.labels) addTo(this.#countsOf(label), counts);
+    for (const [truth, answer, count] of other.confusions) this.#addConfusion(truth, answer, count);
     for (const [key, count] of other.sets) increase(this.#sets, key, count);
     for (const [label, count] of other.singles) increase(this.#singles, label, count);
+    for (const [key, count] of other.overlaps) increase(this.#overlaps, key, count);
     mergeBins(this.#reliability, other.reliability);
     mergeBins(this.#coverage, other.coverage);
+    this.#rankings.merge(other.rankings);
+    this.#familiarity.merge(other.familiarity);
   }
 
   toJSON(): TallyData {
-    const labels = sorted(this.#labels);
     return {
       multiLabel: this.#multiLabel,
       totals: { ...this.#totals },
-      labels: labels.map(([label, { tp, fp, fn }]) => [label, tp, fp, fn]),
-      confusions: labels.flatMap(([truth, { takenFor }]) => sorted(takenFor).map((cell) => [truth, ...cell] as const)),
+      labels: sorted(this.#labels).map(([label, counts]) => [label, { ...counts }]),
+      confusions: sorted(this.#takenFor).flatMap(([truth, row]) =>
+        sorted(row).map((cell) => [truth, ...cell] as const),
+      ),
       sets: sorted(this.#sets),
       singles: sorted(this.#singles),
+      overlaps: sorted(this.#overlaps),
       reliability: this.#reliability.map((bin) => [...bin]),
       coverage: this.#coverage.map((bin) => [...bin]),
+      rankings: this.#rankings.toJSON(),
+      familiarity: this.#familiarity.toJSON(),
     };
+  }
+
+  /** Counts the labels of a row that fits some, and says whether exactly the true ones were given. */
+  #addLabels(truth: readonly string[], given: readonly string[], unjudged: readonly string[] | undefined): boolean {
+    let hits = 0;
+    for (const label of truth) {
+      const isGiven = given.includes(label);
+      this.#countsOf(label)[isGiven ? 'tp' : 'fn']++;
+      if (isGiven) hits++;
+    }
+    for (const label of given) if (!truth.includes(label)) this.#countsOf(label).fp++;
+    if (unjudged !== undefined) for (const label of unjudged) this.#countsOf(label).unjudged++;
+    if (truth.length === 1) increase(this.#singles, truth[0], 1);
+    else increase(this.#sets, JSON.stringify(truth.toSorted(byCodePoint)), 1);
+
+    const right = hits === truth.length && hits === given.length;
+    this.#totals.documents++;
+    if (right) this.#totals.right++;
+    if (right && hits > 0) this.#totals.rightWithLabels++;
+    if (!right && hits > 0) increase(this.#overlaps, `[${hits},${given.length},${truth.length}]`, 1);
+    if (!right && truth.length === 1 && given.length === 1) this.#addConfusion(truth[0], given[0], 1);
+    return right;
+  }
+
+  #addConfidence(truth: readonly string[], answer: Answer, right: boolean, unjudged?: readonly string[]): void {
+    const { best, predictedLabels, confidence, top } = answer;
+    if (best !== null && unjudged?.includes(best)) return;
+    const bestRight = best !== null && truth.includes(best);
+    this.#totals.bestJudged++;
+    if (bestRight) this.#totals.bestRight++;
+    const isSingle = predictedLabels === undefined && truth.length === 1;
+    const probability = predictedLabels === undefined ? confidence : top?.[0]?.probability;
+    if (probability === undefined) return;
+    addToBins(this.#reliability, reliabilityBin(probability), probability, isSingle ? right : bestRight);
+  }
+
+  #addConfusion(truth: string, answer: string, count: number): void {
+    const row = this.#takenFor.get(truth) ?? new Map<string, number>();
+    this.#takenFor.set(truth, row);
+    increase(row, answer, count);
+  }
+
+  #countsOf(label: string): LabelCounts {
+    let counts = this.#labels.get(label);
+    if (counts === undefined) {
+      checkLimit(this.#labels.size + 1, LIMITS.labels);
+      counts = { ...NO_COUNTS };
+      this.#labels.set(label, counts);
+    }
+    return counts;
   }
 }

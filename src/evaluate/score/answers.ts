@@ -2,7 +2,7 @@ import { BagwiseError } from '../../base/errors.js';
 import { probability } from '../../base/kinds.js';
 import { cleanLabel, cleanLabels } from '../../base/labels.js';
 import { quoted } from '../../base/phrases.js';
-import type { Answer } from '../../metrics/tally.js';
+import type { Answer } from '../../metrics/answer.js';
 
 type Label = string | number | boolean | null | undefined;
 

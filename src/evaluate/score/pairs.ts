@@ -1,7 +1,7 @@
 import { type Controls, warn } from '../../base/controls.js';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { counted, grouped } from '../../base/phrases.js';
-import type { Answer } from '../../metrics/tally.js';
+import type { Answer } from '../../metrics/answer.js';
 import { isRecord, type Labelled, type Predicted, toAnswer, toTruth } from './answers.js';
 
 export type Items<Item> = Iterable<Item> | AsyncIterable<Item>;

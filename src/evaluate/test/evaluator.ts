@@ -1,7 +1,7 @@
 import type { Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
-import { type Answer, isRight } from '../../metrics/tally.js';
+import { type Answer, isRight } from '../../metrics/answer.js';
 import type { Classifier } from '../../model/classifier.js';
 import { load } from '../../model/load.js';
 import type { Model } from '../../model/model.js';

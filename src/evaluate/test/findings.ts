@@ -1,5 +1,6 @@
+import { type Answer, isRight, labelsOf } from '../../metrics/answer.js';
 import { type Evaluation, evaluationOf } from '../../metrics/evaluation.js';
-import { type Answer, isRight, labelsOf, Tally, type TallyData } from '../../metrics/tally.js';
+import { Tally, type TallyData } from '../../metrics/tally.js';
 import { type Mistake, Mistakes, surestMistakes } from './mistakes.js';
 
 /** What marking some documents gives, as plain data. */
