@@ -2,8 +2,8 @@
 // test fails, the code must change and not the files.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { load, train } from '../src/index.js';
 import { METHODS } from '../src/model/model-data.js';
-import { load } from '../src/predict.js';
 
 const FOLDER = new URL('frozen/', import.meta.url);
 const contentOf = (name) => readFileSync(new URL(name, FOLDER));
@@ -19,6 +19,18 @@ it.each(MODELS)('%s predicts as it did', async (name) => {
     const { document, prediction } = JSON.parse(line, roughly);
     expect(model.predict(document, { top: 2 })).toEqual(prediction);
   }
+});
+
+it('updates an open model of format 1, also with a model of today', async () => {
+  const [bytes, example] = [contentOf('multinomial.bagwise'), { text: 'a parcel in the rain', label: 'weather' }];
+  const [learner, merger] = [await load(bytes), await load(bytes)];
+  learner.learn(example);
+  merger.merge(await train([example, example, { text: 'sun', label: 'sky' }], { method: 'multinomial' }));
+  merger.unlearn(example);
+  merger.unlearn({ text: 'sun', label: 'sky' });
+  expect(merger.toBytes()).toEqual(learner.toBytes());
+  learner.unlearn(example);
+  expect(learner.toBytes()).toEqual((await load(bytes)).toBytes());
 });
 
 it('has a file of every method', async () => {

@@ -1,7 +1,7 @@
 // A damaged model, with its checksum repaired, must be refused as damaged or else work in every way.
 import assert from 'node:assert/strict';
 import { train } from '../../src/learn/train.ts';
-import { pack, unpack } from '../../src/model/file/container.ts';
+import { fromSections, pack, toSections, unpack } from '../../src/model/file/container.ts';
 import { load } from '../../src/model/load.ts';
 import { METHODS } from '../../src/model/model-data.ts';
 import { loadModel } from '../../src/node/store/model-files.ts';
@@ -54,18 +54,20 @@ function mutatedHeader(section, other, dice) {
   return new TextEncoder().encode(JSON.stringify(header));
 }
 
+/** Damages one part of one section. A section's first part is its header, if it starts as JSON does. */
 function damaged(sections, others, dice) {
-  const at = dice.below(sections.length);
-  switch (dice.below(8)) {
-    case 0:
-      return sections.toSpliced(at, dice.below(2), ...others.slice(at, at + dice.below(3)));
-    case 1:
-    case 2:
-    case 3:
-      return sections.with(0, mutatedHeader(sections[0], others[0], dice));
-    default:
-      return sections.with(at, mutated(sections[at], dice, NUMBERS));
-  }
+  const name = dice.pick(Object.keys(sections));
+  const [parts, otherParts = others.header] = [sections[name], others[name]];
+  const at = dice.below(parts.length);
+  const hasHeaders = [parts, otherParts].every(
+    ([first]) => first[0] === '{'.charCodeAt(0) && first.at(-1) === '}'.charCodeAt(0),
+  );
+  const choice = dice.below(8);
+  if (choice === 0)
+    return { ...sections, [name]: parts.toSpliced(at, dice.below(2), ...otherParts.slice(at, at + dice.below(3))) };
+  if (choice < 4 && hasHeaders)
+    return { ...sections, [name]: parts.with(0, mutatedHeader(parts[0], otherParts[0], dice)) };
+  return { ...sections, [name]: parts.with(at, mutated(parts[at], dice, NUMBERS)) };
 }
 
 async function exercise(model) {
@@ -86,7 +88,8 @@ async function exercise(model) {
 
 export async function modelCases() {
   const models = [];
-  for (const [examples, options] of RECIPES) models.push(unpack((await train(examples, options)).toBytes()));
+  for (const [examples, options] of RECIPES)
+    models.push(toSections(unpack((await train(examples, options)).toBytes())));
   async function check(path) {
     const model = await loadModel(path).catch((error) => {
       if (!['bad-model', 'newer-model'].includes(error.code)) throw error;
@@ -95,5 +98,9 @@ export async function modelCases() {
     await exercise(model);
     return 'accepted';
   }
-  return (dice) => ({ name: 'a.bagwise', bytes: pack(damaged(dice.pick(models), dice.pick(models), dice)), check });
+  return (dice) => ({
+    name: 'a.bagwise',
+    bytes: pack(fromSections(damaged(dice.pick(models), dice.pick(models), dice))),
+    check,
+  });
 }

@@ -7,10 +7,11 @@ import { Tally, type TallyData } from '../metrics/tally.js';
 import { linkOf } from '../model/classifier.js';
 import { Decider } from '../model/decision.js';
 import { encodeModel } from '../model/file/model-file.js';
-import type { Counted, DecisionPolicy, Estimate, Fitted, ModelData, TrainingSize } from '../model/model-data.js';
+import type { Estimate, Learned, ModelData, TrainingSize } from '../model/model-data.js';
+import type { DecisionPolicy } from '../model/policy.js';
 import type { Prediction } from '../model/prediction.js';
 import { calibrate } from './calibration/calibration.js';
-import { trustOf } from './calibration/policy.js';
+import { policyOf } from './calibration/policy.js';
 import type { LabelledRow } from './data/dataset.js';
 import type { Task } from './data/task.js';
 import type { Learner } from './learner.js';
@@ -56,16 +57,16 @@ function methodOf({ task, recipe, learner }: Finishing, rows: number): string {
 /** Calibrates a learner at one size, sets its thresholds, and measures it. */
 function assess(
   finishing: Finishing,
-  learned: Counted | Fitted,
+  learned: Learned,
   pruning: number,
   controls: Controls,
-): Assessment & { trust: DecisionPolicy } {
+): Assessment & { policy: DecisionPolicy } {
   const { task, recipe, learner } = finishing;
   const heldOut = learner.heldOut(pruning);
-  const link = linkOf({ learned }, true);
+  const link = linkOf(learned, true);
   const calibration = calibrate(task, heldOut, learner.lengthPowers);
-  const trust = trustOf(task, heldOut, { link, calibration, precision: recipe.precision }, controls);
-  const decider = new Decider(task.labels, link, trust);
+  const policy = policyOf(task, heldOut, { link, calibration, precision: recipe.precision }, controls);
+  const decider = new Decider(task.labels, link, policy);
   const outcomes = heldOut.map((scored) => ({
     row: task.dataset.rows[scored.row],
     prediction: decider.decide(scored, { top: 1 }),
@@ -73,7 +74,7 @@ function assess(
   const counter = new Tally();
   for (const { row, prediction } of outcomes) counter.add(row.labels, prediction);
   const tally = counter.toJSON();
-  return { trust, outcomes, tally, evaluation: evaluationOf(tally), method: methodOf(finishing, outcomes.length) };
+  return { policy, outcomes, tally, evaluation: evaluationOf(tally), method: methodOf(finishing, outcomes.length) };
 }
 
 /** Room for the digits of the header's numbers, which are not known until the model has been assessed. */
@@ -117,9 +118,9 @@ export function finish(finishing: Finishing, controls: Controls): { data: ModelD
   warnOfRareLabels(task, controls);
   function finishAt(pruning: number, told: Controls): { data: ModelData; assessment: Assessment } {
     const learned = learner.learned(pruning);
-    const { trust, ...assessment } = assess(finishing, learned, pruning, told);
+    const { policy, ...assessment } = assess(finishing, learned, pruning, told);
     return {
-      data: { ...base, learned, final: { trust, estimate: estimateOf(assessment.evaluation), trainedOn } },
+      data: { ...base, ...learned, final: { policy, estimate: estimateOf(assessment.evaluation), trainedOn } },
       assessment,
     };
   }
@@ -129,7 +130,7 @@ export function finish(finishing: Finishing, controls: Controls): { data: ModelD
   const usualSize = encodeModel(usual.data).length;
   if (usualSize <= maxSize) return recipe.precision === undefined ? usual : finishAt(learner.usualPruning, controls);
   const sizeAt = (pruning: number): number =>
-    encodeModel({ ...usual.data, learned: learner.learned(pruning) }).length + headroomOf(task);
+    encodeModel({ ...usual.data, ...learner.learned(pruning) }).length + headroomOf(task);
   const small = finishAt(pruningToFit(sizeAt, learner.usualPruning, maxSize), controls);
   const [before, after] = [usual, small].map(({ assessment: { evaluation } }) =>
     percent(task.multiLabel ? evaluation.micro.f : evaluation.accuracy),

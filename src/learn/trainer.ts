@@ -4,12 +4,14 @@ import { BagwiseError } from '../base/errors.js';
 import { option } from '../base/remedies.js';
 import { combine, withoutZeros } from '../counts/arithmetic.js';
 import type { Counts } from '../counts/counts.js';
+import { learnedFromCounts } from '../model/components/counts.js';
 import { Model } from '../model/model.js';
 import type { TrainingSize } from '../model/model-data.js';
 import { type Analyser, createAnalyser } from '../text/analyser.js';
 import { tokensIn } from '../text/vocabulary/bag.js';
 import { countRows } from './bayes/corpus-counts.js';
 import { countLearner } from './bayes/count-learner.js';
+import { blendedLearner } from './blend/auto.js';
 import { checkExtracted, checkTerms } from './data/checks.js';
 import { bagAt, type Corpus, tokenise } from './data/corpus.js';
 import type { Dataset } from './data/dataset.js';
@@ -17,7 +19,6 @@ import { Task } from './data/task.js';
 import { type Assessment, finish } from './final-model.js';
 import { copyKey } from './folds/assign.js';
 import { countSettingsOf, isCountRecipe, isOpenRecipe, type Recipe, selectsTerms, textSettingsOf } from './recipe.js';
-import { linearLearner } from './svm/learner.js';
 import { featureScaleOf } from './svm/scale.js';
 
 /** A model and, if it is final, what training measured of it. */
@@ -93,14 +94,14 @@ export class Trainer {
       throw new BagwiseError('too-little-data', 'a part of the data has no labels. Use more rows or fewer folds.');
     }
     if (isOpenRecipe(recipe)) {
-      const learned = { counts: this.#countsOf(tokenised, rows), settings: countSettingsOf(recipe) };
-      return { model: new Model({ ...base, learned }, analyser) };
+      const learned = learnedFromCounts(this.#countsOf(tokenised, rows), countSettingsOf(recipe));
+      return { model: new Model({ ...base, ...learned }, analyser) };
     }
     const task = new Task(dataset, rows);
     const { fewestDocuments } = featureScaleOf(dataset, recipe);
     const learner = isCountRecipe(recipe)
       ? countLearner(task, recipe, analyser, (some) => this.#countsOf(tokenised, some))
-      : await linearLearner(task, { dataset, corpus, text: base.text, recipe, fewestDocuments }, controls);
+      : await blendedLearner(task, { dataset, corpus, text: base.text, recipe, fewestDocuments }, [], controls);
     const { data, assessment } = finish(
       { task, recipe, learner, base, trainedOn: trainingSizeOf(task, corpus) },
       controls,

@@ -3,24 +3,11 @@ import { BagwiseError } from '../base/errors.js';
 import type { Parsed } from '../base/options.js';
 import { listed, quoted } from '../base/phrases.js';
 import { applyLink, type Link } from '../weights/probabilities.js';
-import type { DecisionPolicy } from './model-data.js';
+import type { Scored } from './components/component.js';
+import type { DecisionPolicy } from './policy.js';
 import type { PREDICT_OPTIONS, Prediction } from './prediction.js';
 
 export type DecisionOptions = Partial<Parsed<typeof PREDICT_OPTIONS>>;
-
-/** The textbook's posterior, and an answer however unsure. */
-export const UNCALIBRATED: DecisionPolicy = {
-  calibration: { scale: 1, lengthPower: 0, gapPower: 1, offset: 0 },
-  minConfidence: 0,
-};
-
-/** What the scorer found in a document. */
-export interface Scored {
-  readonly scores: Float64Array;
-  /** The number of distinct terms that the model knows. */
-  readonly length: number;
-  readonly hasEvidence: boolean;
-}
 
 /** A score as calibration takes it. See `Calibration`. */
 export function narrowed(score: number, best: number, gapPower: number): number {
@@ -31,20 +18,20 @@ export function narrowed(score: number, best: number, gapPower: number): number 
 export class Decider {
   readonly #labels: readonly string[];
   readonly #link: Link;
-  readonly #trust: DecisionPolicy;
+  readonly #policy: DecisionPolicy;
   readonly #probabilities: Float64Array;
 
-  constructor(labels: readonly string[], link: Link, trust: DecisionPolicy) {
+  constructor(labels: readonly string[], link: Link, policy: DecisionPolicy) {
     this.#labels = labels;
     this.#link = link;
-    this.#trust = trust;
+    this.#policy = policy;
     this.#probabilities = new Float64Array(labels.length);
   }
 
   /** The next call reuses the array. */
   probabilitiesOf({ scores, length }: Scored): Float64Array {
     const probabilities = this.#probabilities;
-    const { scale, lengthPower, gapPower, offset } = this.#trust.calibration;
+    const { scale, lengthPower, gapPower, offset } = this.#policy.calibration;
     const factor = lengthPower === 0 ? scale : scale / Math.max(1, length) ** lengthPower;
     const best = gapPower === 1 ? 0 : scores[argmax(scores)];
     for (let label = 0; label < scores.length; label++)
@@ -62,7 +49,7 @@ export class Decider {
       this.#link === 'sigmoid'
         ? this.#decideEach(scores, labels[best])
         : { predicted: labels[best], best: labels[best], confidence: probabilities[best] };
-    if (!scored.hasEvidence || prediction.confidence < (options.minConfidence ?? this.#trust.minConfidence)) {
+    if (!scored.hasEvidence || prediction.confidence < (options.minConfidence ?? this.#policy.minConfidence)) {
       prediction.predicted = null;
       prediction.abstained = scored.hasEvidence ? 'low-confidence' : 'no-evidence';
     }
@@ -79,7 +66,7 @@ export class Decider {
     let confidence = 1;
     for (let label = 0; label < scores.length; label++) {
       const probability = this.#probabilities[label];
-      const passes = probability > (this.#trust.thresholds?.[label] ?? 0.5);
+      const passes = probability > (this.#policy.thresholds?.[label] ?? 0.5);
       if (passes) passed.push(label);
       confidence = Math.min(confidence, passes ? probability : 1 - probability);
     }

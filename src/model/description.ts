@@ -1,6 +1,8 @@
-import { type Estimate, type Method, type ModelData, taskOf } from './model-data.js';
+import type { Estimate, Method, ModelData } from './model-data.js';
 
 export interface ModelDescription {
+  /** A short digest of the model's bytes. */
+  id: string;
   method: Method;
   labels: string[];
   multiLabel: boolean;
@@ -16,28 +18,27 @@ export interface ModelDescription {
   estimate?: Estimate;
 }
 
-export function describe(data: ModelData, documents: number, terms: number): ModelDescription {
-  const { text, reading, learned, final } = data;
-  const { method, labels, multiLabel } = taskOf(data);
+export function describe(data: ModelData, id: string, documents: number): ModelDescription {
+  const { method, labels, multiLabel, components, text, reading, final } = data;
   const ranges = { ngrams: text.ngrams, chars: text.chars };
   const spelt = Object.entries(ranges).map(([name, range]) => [name, [...new Set(range)].join('-')]);
-  const counting = 'counts' in learned ? learned.settings : {};
   const settings = {
-    ...counting,
+    ...Object.assign({}, ...components.map((component) => component.settings)),
     method: undefined,
     ...text,
     ...Object.fromEntries(spelt),
     ...reading.columns,
     labels: reading.labels,
   };
-  const minConfidence = final?.trust.minConfidence ?? 0;
+  const minConfidence = final?.policy.minConfidence ?? 0;
   const description = {
+    id,
     method,
     labels,
     multiLabel,
     open: !final,
     documents,
-    terms,
+    terms: components[0].termCount,
     settings,
     minConfidence,
     estimate: final?.estimate,

@@ -77,7 +77,7 @@ it.each(RECIPES.filter(({ method }) => method !== 'majority'))(
   'the strongest terms are those of the weights, for %j',
   async (recipe) => {
     const model = await train(examplesOf(Array(12).fill('the'), recipe.multiLabel), recipe);
-    const { weights } = model.classifier;
+    const { weights } = model.classifier.terms;
     const [{ terms }] = strongestTerms(model, 2);
     const [own, ...others] = weightsOfTerm(weights, findTerm(weights.terms, terms[0].term));
     expect(terms[0].term).toMatch(/\bw0\b/);

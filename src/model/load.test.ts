@@ -2,6 +2,7 @@ import crc32 from 'crc-32';
 import { describe, expect, it } from 'vitest';
 import { CHINA } from '../../test/support/examples.js';
 import { load, train } from '../index.js';
+import { decodeJson, encodeJson, fromSections, pack, toSections, unpack } from './file/container.js';
 
 const VERSION_AT = 8;
 const outcomeOf = (bytes) =>
@@ -50,7 +51,28 @@ describe.each([
 describe('load', () => {
   it('names a newer format', async () => {
     const bytes = (await train(CHINA, { method: 'binary' })).toBytes();
-    await expect(load(withChecksum(bytes.with(VERSION_AT, 2)))).rejects.toThrow(/format 2.*Upgrade bagwise/);
+    await expect(load(withChecksum(bytes.with(VERSION_AT, 3)))).rejects.toThrow(/format 3.*Upgrade bagwise/);
+  });
+
+  it.each(['telepathy', 'policy.mood'])('refuses a file that requires %s, by that name', async (name) => {
+    const sections = toSections(unpack((await train(CHINA)).toBytes()));
+    const header = decodeJson(sections.header[0]);
+    header.requires.push(name);
+    const loading = load(pack(fromSections({ ...sections, header: [encodeJson(header)] })));
+    await expect(loading).rejects.toMatchObject({ code: 'newer-model', message: expect.stringContaining(`"${name}"`) });
+  });
+
+  it('skips a section that it does not know', async () => {
+    const bytes = (await train(CHINA)).toBytes();
+    const sections = { notes: [Uint8Array.of(1, 2, 3)], ...toSections(unpack(bytes)) };
+    expect((await load(pack(fromSections(sections)))).toBytes()).toEqual(bytes);
+  });
+
+  it('requires every setting that the model has', async () => {
+    const bytes = (await train(CHINA, { stem: 'english', multiLabel: true })).toBytes();
+    const { requires } = decodeJson(toSections(unpack(bytes)).header[0]);
+    expect(requires).toEqual(expect.arrayContaining(['linear', 'text.stem', 'policy.thresholds']));
+    expect(requires).not.toContain('text.rules');
   });
 
   it('names a foreign file, and a path that is given for bytes', async () => {

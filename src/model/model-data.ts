@@ -1,8 +1,9 @@
 import type { ColumnChoices } from '../base/source.js';
-import type { Counts } from '../counts/counts.js';
-import { COUNT_METHODS, type CountSettings } from '../counts/options.js';
+import { COUNT_METHODS } from '../counts/options.js';
 import type { TextSettings } from '../text/options.js';
-import type { Linear } from '../weights/linear.js';
+import type { Component } from './components/component.js';
+import type { TermsComponent } from './components/terms.js';
+import type { DecisionPolicy } from './policy.js';
 
 export const METHODS = ['auto', 'svm', ...COUNT_METHODS] as const;
 export type Method = (typeof METHODS)[number];
@@ -20,28 +21,6 @@ export interface Estimate {
   readonly answered: { readonly coverage: number; readonly accuracy: number };
 }
 
-/**
- * What a score s becomes before it becomes a probability: s · scale / length^lengthPower + offset or, where labels
- * compete, the same with −(best score − s)^gapPower in place of s.
- */
-export interface Calibration {
-  readonly scale: number;
-  /** Naive Bayes is the more over-sure the more known terms a document has. */
-  readonly lengthPower: number;
-  /** Below 1, a lead twice as wide counts for less than twice as much. Wide leads are wrong more often than softmax says. */
-  readonly gapPower: number;
-  readonly offset: number;
-}
-
-/** How probabilities become answers. */
-export interface DecisionPolicy {
-  readonly calibration: Calibration;
-  /** The confidence below which the model does not answer. */
-  readonly minConfidence: number;
-  /** With many labels a document, the probability that each label must pass. */
-  readonly thresholds?: readonly number[];
-}
-
 /** How much of each label a model was trained on, in the order of its labels. */
 export interface TrainingSize {
   readonly documents: number;
@@ -51,7 +30,7 @@ export interface TrainingSize {
 
 /** What only a final model has. */
 export interface Final {
-  readonly trust: DecisionPolicy;
+  readonly policy: DecisionPolicy;
   readonly estimate: Estimate;
   readonly trainedOn: TrainingSize;
 }
@@ -63,29 +42,19 @@ export interface ReadingMemory {
   readonly labels?: readonly string[];
 }
 
-export interface Counted {
-  readonly counts: Counts;
-  readonly settings: CountSettings;
-}
-
-export interface Fitted {
-  readonly method: 'auto' | 'svm';
+/** What a method has learned. */
+export interface Learned {
+  readonly method: Method;
+  /** In code point order. */
   readonly labels: readonly string[];
   readonly multiLabel: boolean;
-  readonly linear: Linear;
+  /** Their scores are added up. */
+  readonly components: readonly [TermsComponent, ...Component[]];
 }
 
-/** All of a model, as plain data: what its file holds. */
-export interface ModelData {
+/** All of a model: what its file holds. */
+export interface ModelData extends Learned {
   readonly text: TextSettings;
   readonly reading: ReadingMemory;
-  readonly learned: Counted | Fitted;
   readonly final?: Final;
-}
-
-export function taskOf({
-  learned,
-}: Pick<ModelData, 'learned'>): Omit<Fitted, 'linear' | 'method'> & { method: Method } {
-  if ('linear' in learned) return learned;
-  return { method: learned.settings.method, labels: learned.counts.labels, multiLabel: learned.counts.multiLabel };
 }

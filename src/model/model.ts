@@ -4,17 +4,16 @@ import { parseOptions, refuseUnknown } from '../base/options.js';
 import { type ColumnChoices, toRow } from '../base/source.js';
 import { Counter } from '../counts/counter.js';
 import { type Counts, sumByLabel } from '../counts/counts.js';
-import { applySelection } from '../counts/naive-bayes.js';
 import type { Analyser } from '../text/analyser.js';
 import { usesFields } from '../text/options.js';
 import type { Vocabulary } from '../text/vocabulary/bag.js';
-import { termCount } from '../text/vocabulary/term-list.js';
 import { createVocabulary } from '../text/vocabulary/vocabulary.js';
 import { Classifier } from './classifier.js';
 import { describe, type ModelDescription } from './description.js';
 import { type Explanation, explain } from './explanation.js';
+import { checksumOf } from './file/container.js';
 import { encodeModel } from './file/model-file.js';
-import { type Estimate, type Method, type ModelData, type TrainingSize, taskOf } from './model-data.js';
+import type { Estimate, Method, ModelData, TrainingSize } from './model-data.js';
 import { PREDICT_OPTIONS, type Prediction, type PredictOptions } from './prediction.js';
 import { labelsToCount, merged, openPart, updated } from './updates.js';
 
@@ -31,6 +30,7 @@ export class Model {
   readonly #analyser: Analyser;
   #data: ModelData;
   #classifier: Classifier | undefined;
+  #id: string | undefined;
   /** Adding to the counts takes time in proportion to the vocabulary, so `learn` leaves it until they are needed. */
   #pending: PendingCounts | undefined;
 
@@ -41,17 +41,17 @@ export class Model {
   }
 
   get method(): Method {
-    return taskOf(this.#data).method;
+    return this.#data.method;
   }
 
   /** In code point order. */
   get labels(): readonly string[] {
-    return [...taskOf(this.data).labels];
+    return [...this.data.labels];
   }
 
   /** Whether a document may get any number of labels. */
   get multiLabel(): boolean {
-    return taskOf(this.#data).multiLabel;
+    return this.#data.multiLabel;
   }
 
   /** Whether `learn`, `unlearn` and `merge` work. A model that is not open is calibrated, and has an `estimate`. */
@@ -72,8 +72,7 @@ export class Model {
   predict(text: string | Document, options?: PredictOptions): Prediction {
     if (options !== undefined) refuseUnknown(options, PREDICT_OPTIONS);
     const checked = options === undefined ? NO_OPTIONS : parseOptions(PREDICT_OPTIONS, options);
-    const { classifier } = this;
-    return classifier.decide(classifier.bagOf(toDocument(text)), checked);
+    return this.classifier.predict(toDocument(text), checked);
   }
 
   /**
@@ -86,12 +85,22 @@ export class Model {
     return explain(this.classifier, toDocument(text)).explanation;
   }
 
-  /** The model's labels, size, settings and estimate, as plain data. */
+  /**
+   * The model's labels, size, settings and estimate, as plain data.
+   *
+   * @example
+   * const { id, labels, estimate } = model.describe();
+   */
   describe(): ModelDescription {
-    return describe(this.data, this.trainedOn.documents, this.termCount);
+    return describe(this.data, this.id, this.trainedOn.documents);
   }
 
-  /** The model's file. Equal models give equal bytes. */
+  /**
+   * The model's file. Equal models give equal bytes.
+   *
+   * @example
+   * const copy = await load(model.toBytes());
+   */
   toBytes(): Uint8Array<ArrayBuffer> {
     return encodeModel(this.data);
   }
@@ -118,7 +127,12 @@ export class Model {
     this.update(countsOf(this.#count(example)), -1);
   }
 
-  /** Adds everything that another open model with the same settings has learned. The other stays as it is. */
+  /**
+   * Adds everything that another open model with the same settings has learned. The other stays as it is.
+   *
+   * @example
+   * model.merge(await train(newExamples, { method: 'multinomial' }));
+   */
   merge(other: Model): void {
     if (!(other instanceof Model)) throw new BagwiseError('bad-option', 'merge takes a model.');
     this.#replace(merged(this.data, other.data));
@@ -135,6 +149,13 @@ export class Model {
     return this.#data;
   }
 
+  /** @internal A short digest of the model's bytes. */
+  get id(): string {
+    const { data } = this;
+    this.#id ??= checksumOf(encodeModel(data)).toString(16).padStart(8, '0');
+    return this.#id;
+  }
+
   /** @internal */
   get classifier(): Classifier {
     const { data } = this;
@@ -144,10 +165,7 @@ export class Model {
 
   /** @internal The terms that it predicts with. */
   get termCount(): number {
-    const { learned } = this.data;
-    return termCount(
-      ('counts' in learned ? applySelection(learned.counts, learned.settings).counts : learned.linear).terms,
-    );
+    return this.data.components[0].termCount;
   }
 
   /** @internal */
@@ -178,6 +196,7 @@ export class Model {
   #replace(data: ModelData): void {
     this.#data = data;
     this.#classifier = undefined;
+    this.#id = undefined;
     this.#pending = undefined;
   }
 

@@ -1,7 +1,6 @@
 import { sum } from '../base/arrays.js';
 import { displayTerm, FIELD } from '../text/terms.js';
 import { lowerBound, termAt, termCount } from '../text/vocabulary/term-list.js';
-import { inverseFrequency, type Linear } from '../weights/linear.js';
 import type { Weights } from '../weights/weights.js';
 import { linkOf } from './classifier.js';
 import type { Model } from './model.js';
@@ -38,15 +37,10 @@ function visitWeights(weights: Weights, labelsCompete: boolean, firstId: number,
   }
 }
 
-/** A fitted model's largest weights go to the terms of single odd rows. This favours terms that are neither rare nor everywhere. */
-function prominenceOf({ termDocuments, documents }: Linear, id: number): number {
-  return Math.log1p(termDocuments[id]) * inverseFrequency(termDocuments[id], documents);
-}
-
 /** The terms that speak most for each label. Character n-grams say little to a reader, so words go in their place. */
 export function strongestTerms({ classifier, data }: Model, most: number): StrongestTerms[] {
-  const { labels, weights } = classifier;
-  const linear = 'linear' in data.learned ? data.learned.linear : undefined;
+  const { labels } = classifier;
+  const { weights } = classifier.terms;
   const leaders = labels.map((): { id: number; weight: number; strength: number }[] => []);
   const floors = new Float64Array(labels.length);
   function trim(label: number): void {
@@ -56,7 +50,7 @@ export function strongestTerms({ classifier, data }: Model, most: number): Stron
   // Character n-grams sort before every other kind of term.
   const firstId = data.text.ngrams[1] > 0 ? lowerBound(weights.terms, FIELD) : 0;
   visitWeights(weights, linkOf(data, false) === 'softmax', firstId, (label, id, weight) => {
-    const strength = linear ? weight * prominenceOf(linear, id) : weight;
+    const strength = weight * data.components[0].prominenceOf(id);
     if (strength > floors[label] && leaders[label].push({ id, weight, strength }) > 2 * most) trim(label);
   });
   return labels.map((label, at) => {

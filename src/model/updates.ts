@@ -4,16 +4,16 @@ import { option } from '../base/remedies.js';
 import { combine, keepLabels, withoutZeros } from '../counts/arithmetic.js';
 import { findImpossible } from '../counts/consistency.js';
 import type { Counts } from '../counts/counts.js';
-import { type Counted, type ModelData, taskOf } from './model-data.js';
+import { CountsComponent, learnedFromCounts } from './components/counts.js';
+import type { ModelData } from './model-data.js';
 
 /** The counts and settings of an open model. */
-export function openPart(data: ModelData): Counted {
-  const { learned, final } = data;
-  if (final === undefined && 'counts' in learned) return learned;
-  const why =
-    'counts' in learned
-      ? `${option('calibrate')}, ${option('precision')} or ${option('maxSize')}`
-      : option('method', learned.method);
+export function openPart({ method, components: [terms], final }: ModelData): CountsComponent {
+  const hasCounts = terms instanceof CountsComponent;
+  if (final === undefined && hasCounts) return terms;
+  const why = hasCounts
+    ? `${option('calibrate')}, ${option('precision')} or ${option('maxSize')}`
+    : option('method', method);
   throw new BagwiseError(
     'final-model',
     `a model trained with ${why} is final, and cannot be updated. Train again on all the data, or train an open model with ` +
@@ -44,7 +44,7 @@ export function updated(data: ModelData, change: Counts, sign: 1 | -1): ModelDat
   const chosen = data.reading.labels && new Set(data.reading.labels);
   const kept = keepLabels({ ...change, multiLabel: counts.multiLabel }, (label) => chosen?.has(label) ?? true);
   const result = combine(counts, kept, sign);
-  if (sign === 1) return { ...data, learned: { counts: result, settings } };
+  if (sign === 1) return { ...data, ...learnedFromCounts(result, settings) };
   const impossible = findImpossible(result);
   if (impossible !== undefined) {
     const remedy = 'Unlearn only rows that it learned, with the text and label that they had then.';
@@ -60,12 +60,12 @@ export function updated(data: ModelData, change: Counts, sign: 1 | -1): ModelDat
       'unlearning this would leave the model with no label. Train a new model instead.',
     );
   }
-  return { ...data, learned: { counts: remaining, settings } };
+  return { ...data, ...learnedFromCounts(remaining, settings) };
 }
 
 /** The settings that two models must share to be merged, by their options' names. Column options are not among them. */
 function mergeSettings(data: ModelData): Record<string, unknown> {
-  return { ...openPart(data).settings, ...data.text, multiLabel: taskOf(data).multiLabel, labels: data.reading.labels };
+  return { ...openPart(data).settings, ...data.text, multiLabel: data.multiLabel, labels: data.reading.labels };
 }
 
 function shown(value: unknown): string {

@@ -18,6 +18,8 @@ export class WordCredits {
   /** Symbols and stop words, which character n-grams cover although they are no tokens. */
   readonly #others: readonly Span[];
   readonly #credits = new Map<Span, number>();
+  /** Credits for what has no place in the text, such as a field's token or a rule. */
+  readonly #named = new Map<string, number>();
 
   constructor(analyser: Analyser, text: string) {
     const folded = analyser.fold(text);
@@ -43,6 +45,18 @@ export class WordCredits {
       }
       if (after > first) return;
     }
+  }
+
+  add(name: string, amount: number): void {
+    this.#named.set(name, (this.#named.get(name) ?? 0) + amount);
+  }
+
+  /** Each distinct word or name with all that it was credited, the weightiest first. */
+  totals(): { term: string; contribution: number }[] {
+    const totals = new Map(this.#named);
+    for (const [{ text }, amount] of this.#credits) totals.set(text, (totals.get(text) ?? 0) + amount);
+    const terms = Array.from(totals, ([term, contribution]) => ({ term, contribution }));
+    return terms.sort((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
   }
 
   words(): (Span & { contribution: number })[] {

@@ -1,12 +1,12 @@
 // Naive Bayes as it is worked by hand, read back from the weights that the model predicts with.
 import type { Document } from '../base/documents.js';
-import { isAgainstRest } from '../counts/naive-bayes.js';
 import { logPriors } from '../counts/one-of.js';
 import { displayTerm } from '../text/terms.js';
 import { termAt } from '../text/vocabulary/term-list.js';
 import { sigmoid, softplus } from '../weights/probabilities.js';
 import { valuesOf } from '../weights/scorer.js';
-import { weightsOfTerm } from './explanation.js';
+import { CountsComponent } from './components/counts.js';
+import { weightsOfTerm } from './components/terms.js';
 import type { Model } from './model.js';
 
 /** Every list of numbers has one for each label. */
@@ -22,13 +22,14 @@ export interface Working {
 const JOINT_METHODS = ['multinomial', 'binary', 'bernoulli'];
 
 /** Nothing for a model whose scores are not joint probabilities. */
-export function workingOf({ classifier, data: { learned } }: Model, document: Document): Working | undefined {
-  if (!('counts' in learned)) return undefined;
-  const { counts, settings } = learned;
-  if (!JOINT_METHODS.includes(settings.method) || isAgainstRest(counts, settings)) return undefined;
-  const { weights } = classifier;
-  const bag = classifier.bagOf(document);
-  const logJoints = classifier.score(bag).scores.slice();
+export function workingOf({ classifier, data }: Model, document: Document): Working | undefined {
+  const [terms] = data.components;
+  if (!(terms instanceof CountsComponent && JOINT_METHODS.includes(data.method)) || terms.isAgainstRest)
+    return undefined;
+  const { counts, settings } = terms;
+  const { weights } = classifier.terms;
+  const bag = classifier.terms.bagOf(document);
+  const logJoints = classifier.score(document, bag).scores.slice();
   const values = valuesOf(weights.valuation, bag);
   const factors = Array.from(bag.ids.subarray(0, bag.size), (id, at) => ({
     term: displayTerm(termAt(weights.terms, id)),

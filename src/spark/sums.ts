@@ -7,8 +7,8 @@ import type { ParseWarnings } from '../formats/pipeline/parse-block.js';
 import { WarningTally } from '../formats/pipeline/parse-warnings.js';
 import { addSummaries, type CountSummary } from '../learn/bayes/count.js';
 import { Tally } from '../metrics/tally.js';
+import { decodeCounts, encodeCounts } from '../model/components/counts.js';
 import { pack, unpack } from '../model/file/container.js';
-import { decodeCounts, encodeCounts } from '../model/file/counts-sections.js';
 import { termCount } from '../text/vocabulary/term-list.js';
 
 export interface Addable<Summary, Shard> {

@@ -101,8 +101,8 @@ export function addTerms(weights: Weights, bag: Omit<Bag, 'counts'>, values: Flo
   for (let label = 0; label < scores.length; label++) scores[label] += mass * perLabel[label] + shared;
 }
 
-/** Writes each label's score for a document. */
+/** Adds a document's score, with the bias, to each label's. */
 export function scoreBag(weights: Weights, bag: Bag, scores: Float64Array): void {
-  for (let label = 0; label < scores.length; label++) scores[label] = weights.bias[label];
+  for (let label = 0; label < scores.length; label++) scores[label] += weights.bias[label];
   addTerms(weights, bag, valuesOf(weights.valuation, bag), scores);
 }

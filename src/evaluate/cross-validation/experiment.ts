@@ -85,7 +85,7 @@ export async function trainAndTest(
   const examiner = new Evaluator(model, exam);
   // A final model may have chosen text settings of its own, so it reads the texts again.
   const bagOf =
-    numbers && model.open ? knownBags(await trainer.corpus(recipe), model.classifier.weights.terms) : undefined;
+    numbers && model.open ? knownBags(await trainer.corpus(recipe), model.classifier.terms.weights.terms) : undefined;
   const right = new Uint8Array(test.length);
   for (let at = 0; at < test.length; at++)
     if (examiner.examine(test[at], numbers && bagOf?.(numbers[at]))) right[at] = 1;

@@ -51,7 +51,7 @@ export class Evaluator {
     else if (chosen !== undefined && truth.length === 0 && !this.#multiLabel) this.#dropped++;
     else {
       try {
-        return this.#mark(row, truth, bag ?? this.#classifier.bagOf(row));
+        return this.#mark(row, truth, bag ?? this.#classifier.terms.bagOf(row));
       } catch (error) {
         throw locate(error, row);
       }
@@ -65,17 +65,17 @@ export class Evaluator {
       const earlier = this.#labelTokens.get(label);
       if (earlier !== undefined) this.#labelTokens.set(label, earlier + tokens);
     }
-    const answer = this.#answer(bag);
+    const answer = this.#answer(row, bag);
     this.#marker.mark(row, truth, answer);
     return isRight(truth, answer);
   }
 
-  #answer(bag: Bag): Answer {
+  #answer(row: Row, bag: Bag): Answer {
     const classifier = this.#classifier;
-    if (!this.#multiLabel) return classifier.decide(bag, {});
-    if (!this.#hidesLabels) return classifier.decide(bag, { top: 1 });
+    if (!this.#multiLabel) return classifier.predict(row, {}, bag);
+    if (!this.#hidesLabels) return classifier.predict(row, { top: 1 }, bag);
     const isChosen = (label: string): boolean => this.#chosen?.has(label) === true;
-    const prediction = classifier.decide(bag, { top: classifier.labels.length });
+    const prediction = classifier.predict(row, { top: classifier.labels.length }, bag);
     const top = prediction.top?.filter(({ label }) => isChosen(label));
     return {
       ...prediction,

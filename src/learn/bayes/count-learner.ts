@@ -2,7 +2,8 @@ import type { Counts } from '../../counts/counts.js';
 import { applySelection } from '../../counts/naive-bayes.js';
 import { type CountSettings, parseSelection } from '../../counts/options.js';
 import { Classifier } from '../../model/classifier.js';
-import type { Counted } from '../../model/model-data.js';
+import { learnedFromCounts } from '../../model/components/counts.js';
+import type { Learned } from '../../model/model-data.js';
 import type { Analyser } from '../../text/analyser.js';
 import { termCount } from '../../text/vocabulary/term-list.js';
 import type { Task } from '../data/task.js';
@@ -23,11 +24,11 @@ export function countLearner(
   const all = countsOf(task.rows);
   const given = countSettingsOf(recipe);
   const { measure, size } = parseSelection(given.select ?? `mi:${termCount(all.terms)}`);
-  function learnedFrom(counts: Counts, pruning: number): Counted {
+  function learnedFrom(counts: Counts, pruning: number): Learned {
     const select = `${measure}:${Math.max(1, Math.floor(Math.min(size, termCount(all.terms)) / pruning))}` as const;
     const settings: CountSettings = pruning === 1 ? given : { ...given, select };
     // A final model is never updated, so it needs only the terms that it predicts with.
-    return { counts: applySelection(counts, settings).counts, settings };
+    return learnedFromCounts(applySelection(counts, settings).counts, settings);
   }
   return {
     plan,
@@ -36,10 +37,10 @@ export function countLearner(
     learned: (pruning) => learnedFrom(all, pruning),
     heldOut: (pruning) =>
       plan.folds.flatMap(({ training, heldOut }) => {
-        const classifier = new Classifier({ learned: learnedFrom(countsOf(training), pruning) }, analyser);
+        const classifier = new Classifier(learnedFrom(countsOf(training), pruning), analyser);
         const positions = classifier.labels.map((label) => task.indexOf(label));
         return Array.from(heldOut, (row): HeldOutRow => {
-          const scored = classifier.score(classifier.bagOf(task.dataset.rows[row]));
+          const scored = classifier.score(task.dataset.rows[row]);
           const scores = new Float64Array(task.labels.length).fill(UNLEARNED);
           for (const [own, label] of positions.entries()) scores[label] = scored.scores[own];
           return { ...scored, row, scores };

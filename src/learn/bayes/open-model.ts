@@ -3,6 +3,7 @@ import { warnOfTwinLabels } from '../../base/odd-labels.js';
 import { counted, listed } from '../../base/phrases.js';
 import type { ColumnChoices, RowSource } from '../../base/source.js';
 import { keepLabels } from '../../counts/arithmetic.js';
+import { learnedFromCounts } from '../../model/components/counts.js';
 import { Model } from '../../model/model.js';
 import { openPart } from '../../model/updates.js';
 import { createAnalyser } from '../../text/analyser.js';
@@ -23,8 +24,8 @@ export async function modelFromCounts(
   const counts = keepLabels({ ...all, multiLabel }, labelFilter(all.labels, recipe.labels, controls));
   checkLabels(counts, true, controls);
   checkTerms(counts, recipe, controls);
-  const learned = { counts, settings: countSettingsOf(recipe) };
-  return new Model({ text, reading: { columns, labels: recipe.labels }, learned }, await createAnalyser(text));
+  const learned = learnedFromCounts(counts, countSettingsOf(recipe));
+  return new Model({ text, reading: { columns, labels: recipe.labels }, ...learned }, await createAnalyser(text));
 }
 
 /** Trains in one pass, and keeps no row. */

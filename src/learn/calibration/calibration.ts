@@ -1,6 +1,6 @@
 import { argmax } from '../../base/arrays.js';
-import { narrowed, UNCALIBRATED } from '../../model/decision.js';
-import type { Calibration } from '../../model/model-data.js';
+import { narrowed } from '../../model/decision.js';
+import { type Calibration, UNCALIBRATED } from '../../model/policy.js';
 import type { Task } from '../data/task.js';
 import { type HeldOutRow, UNLEARNED } from '../folds/held-out.js';
 import { CandidateList } from './candidates.js';

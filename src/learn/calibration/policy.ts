@@ -3,7 +3,7 @@ import { type Controls, inform, warn } from '../../base/controls.js';
 import { counted, percent } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { Decider } from '../../model/decision.js';
-import type { Calibration, DecisionPolicy } from '../../model/model-data.js';
+import type { Calibration, DecisionPolicy } from '../../model/policy.js';
 import type { Link } from '../../weights/probabilities.js';
 import type { Task } from '../data/task.js';
 import type { HeldOutRow } from '../folds/held-out.js';
@@ -63,7 +63,7 @@ function thresholdFor(
 }
 
 /** Sets the thresholds: for `precision` if it is asked for, and otherwise, for many labels a document, for the best micro F1. */
-export function trustOf(
+export function policyOf(
   task: Task,
   heldOut: readonly HeldOutRow[],
   { link, calibration, precision }: { link: Link; calibration: Calibration; precision: number | undefined },

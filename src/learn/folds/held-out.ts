@@ -1,6 +1,6 @@
 import { BagwiseError } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
-import type { Scored } from '../../model/decision.js';
+import type { Scored } from '../../model/components/component.js';
 import type { Task } from '../data/task.js';
 import { assignFolds, groupsOf } from './assign.js';
 

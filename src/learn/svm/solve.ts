@@ -3,8 +3,8 @@ import { inlineExecutor } from '../../base/jobs.js';
 import { entriesIn } from '../data/corpus.js';
 import type { Task } from '../data/task.js';
 import type { Fold } from '../folds/held-out.js';
-import type { SplitFits } from './blend.js';
 import { type Features, frequenciesOf } from './frequencies.js';
+import type { SplitFits } from './merge-learners.js';
 import {
   type LabelFit,
   labelsAtOnce,

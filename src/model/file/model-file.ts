@@ -1,47 +1,58 @@
 // docs/model-file.md describes the format.
-import { findImpossible } from '../../counts/consistency.js';
-import { type ModelData, taskOf } from '../model-data.js';
-import { check, damaged, pack, unpack } from './container.js';
-import { decodeCounts, encodeCounts } from './counts-sections.js';
-import { type Header, TOKENISER_VERSION, toHeader } from './header.js';
-import { decodeLinear, encodeLinear } from './linear-sections.js';
-import type { Sections } from './sections.js';
+import { BagwiseError } from '../../base/errors.js';
+import { listed } from '../../base/phrases.js';
+import type { Component } from '../components/component.js';
+import { CountsComponent } from '../components/counts.js';
+import { LinearComponent } from '../components/linear.js';
+import type { TermsComponent } from '../components/terms.js';
+import type { ModelData } from '../model-data.js';
+import {
+  check,
+  decodeJson,
+  encodeJson,
+  fromSections,
+  pack,
+  type Sections,
+  toSections,
+  unpack,
+  versionOf,
+} from './container.js';
+import { sectionsOfFormat1 } from './format-1.js';
+import { type Header, knownSettings, requiredSettings, TOKENISER_VERSION, toHeader } from './header.js';
+import { array, object, string } from './shapes.js';
+
+/** Every kind of component, in the order in which a model lists them. */
+const DECODERS: Readonly<Record<string, (sections: Sections, header: Header) => Component>> = {
+  counts: CountsComponent.decode,
+  linear: LinearComponent.decode,
+};
 
 export function encodeModel(data: ModelData): Uint8Array<ArrayBuffer> {
-  const { learned } = data;
-  const own =
-    'counts' in learned
-      ? { counting: learned.settings }
-      : { linear: { ...learned.linear, bias: [...learned.linear.bias], perLabel: [...learned.linear.perLabel] } };
-  const header = toHeader({ ...data, ...taskOf(data), tokeniser: TOKENISER_VERSION, ...own });
-  const sections = 'counts' in learned ? encodeCounts(learned.counts) : encodeLinear(learned.linear);
-  return pack([new TextEncoder().encode(JSON.stringify(header)), ...sections]);
+  const header = toHeader({ ...data, tokeniser: TOKENISER_VERSION });
+  const requires = [...data.components.map(({ kind }) => kind), ...requiredSettings(header)];
+  const own: Sections[] = data.components.map((component) => component.encode());
+  return pack(fromSections(Object.assign({ header: [encodeJson({ requires, ...header })] }, ...own)));
 }
 
-function parseJson(section: Uint8Array | undefined): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(section));
-  } catch {
-    throw damaged('its header is not JSON');
-  }
-}
-
-function decodeLearned(header: Header, sections: Sections): ModelData['learned'] {
-  const { method, labels, multiLabel, linear, counting } = header;
-  if (method === 'auto' || method === 'svm') {
-    check(linear !== undefined && header.final !== undefined, 'its weights are missing');
-    return { method, labels, multiLabel, linear: decodeLinear(sections, linear) };
-  }
-  check(counting !== undefined, 'its settings are missing');
-  const counts = decodeCounts(sections, header);
-  check(!counts.labelDocuments.includes(0) && findImpossible(counts) === undefined, 'its counts are impossible');
-  return { counts, settings: { method, ...counting } };
+function refuseUnknown(requires: readonly string[]): void {
+  const known = [...Object.keys(DECODERS), ...knownSettings()];
+  const unknown = requires.filter((name) => !known.includes(name));
+  if (unknown.length === 0) return;
+  throw new BagwiseError(
+    'newer-model',
+    `the model requires ${listed(unknown)}, which this bagwise lacks. Upgrade bagwise.`,
+  );
 }
 
 export function decodeModel(bytes: Uint8Array): ModelData {
-  const sections = unpack(bytes);
-  const header = toHeader(parseJson(sections.shift()));
-  const learned = decodeLearned(header, sections);
-  check(sections.length === 0, 'it has sections too many');
-  return { text: header.text, reading: header.reading, learned, final: header.final };
+  const parts = unpack(bytes);
+  const sections = versionOf(bytes) === 1 ? sectionsOfFormat1(parts) : toSections(parts);
+  const json = decodeJson(sections.header?.[0]);
+  const { requires } = object({ requires: array(string) })(json);
+  refuseUnknown(requires);
+  const header = toHeader(json);
+  const kinds = Object.keys(DECODERS).filter((kind) => requires.includes(kind));
+  const [terms, ...others] = kinds.map((kind) => DECODERS[kind](sections, header));
+  check(terms !== undefined, 'its weights are missing');
+  return { ...header, components: [terms as TermsComponent, ...others] };
 }

@@ -13,23 +13,23 @@ export function encodeNumbers(numbers: ArrayLike<number>): Uint8Array {
   return bytes;
 }
 
-/** Reads exactly `count` numbers, none above `most`. A count that the section cannot hold allocates nothing. */
+/** Reads exactly `count` numbers, none above `most`. A count that the part cannot hold allocates nothing. */
 export function decodeNumbers(
-  section: Uint8Array | undefined,
+  part: Uint8Array | undefined,
   count: number,
   most: number = Number.MAX_SAFE_INTEGER,
 ): Float64Array {
-  check(section !== undefined && count <= section.length, 'a section is too short');
+  check(part !== undefined && count <= part.length, 'a part is too short');
   const numbers = new Float64Array(count);
   let from = 0;
   for (let at = 0; at < count; at++) {
     let number = 0;
     let unit = 1;
-    for (; section[from] >= 128; unit *= 128) number += (section[from++] - 128) * unit;
-    // Past the section's end this is NaN, which fails the check too.
-    numbers[at] = number + section[from++] * unit;
+    for (; part[from] >= 128; unit *= 128) number += (part[from++] - 128) * unit;
+    // Past the part's end this is NaN, which fails the check too.
+    numbers[at] = number + part[from++] * unit;
     check(numbers[at] <= most, 'a number is out of range');
   }
-  check(from === section.length, 'a section is too long');
+  check(from === part.length, 'a part is too long');
   return numbers;
 }

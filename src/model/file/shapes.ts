@@ -1,5 +1,6 @@
 // Checks of a header's JSON. Each returns a fresh value with its keys in a fixed order, so that passing a header
 // through its shape also makes it canonical.
+import { integer, number, probability, text } from '../../base/kinds.js';
 import type { Kind } from '../../base/options.js';
 import { check } from './container.js';
 
@@ -28,13 +29,25 @@ export function array<T>(item: Shape<T>, length?: number): Shape<T[]> {
   };
 }
 
-export function object<T>(shapes: { [Key in keyof T]-?: Shape<T[Key]> }): Shape<T> {
+export type Shapes<T> = { [Key in keyof T]-?: Shape<T[Key]> };
+
+export function object<T>(shapes: Shapes<T>): Shape<T> {
   return (value) => {
-    sound(typeof value === 'object' && value !== null);
     const entries = Object.entries<Shape<unknown>>(shapes).map(([key, shape]) => [
       key,
-      shape((value as Record<string, unknown>)[key]),
+      shape((anyObject(value) as Record<string, unknown>)[key]),
     ]);
     return Object.fromEntries(entries.filter(([, entry]) => entry !== undefined)) as T;
   };
+}
+
+export const count: Shape<number> = of(integer(0));
+export const fraction: Shape<number> = of(probability);
+/** Bounded, so that no sum of them overflows. */
+export const real: Shape<number> = of(number('', (value) => Math.abs(value) <= 1e100));
+export const string: Shape<string> = of(text);
+
+export function anyObject(value: unknown): object {
+  sound(typeof value === 'object' && value !== null);
+  return value;
 }

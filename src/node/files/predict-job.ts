@@ -26,7 +26,7 @@ export function answerer({ classifier }: Model, settings: AnswerSettings): Answe
   const writer = answerWriter(settings);
   const { minProbability } = settings;
   function lineFor(entry: ParsedRow): string {
-    const answer: RowAnswer = classifier.decide(classifier.bagOf(entry), settings);
+    const answer: RowAnswer = classifier.predict(entry, settings);
     if (minProbability !== undefined && (entry.isBad || (answer.probability ?? 0) < minProbability)) return '';
     if (!entry.isBad) return writer.line(entry, answer);
     return writer.line(entry, {

@@ -1,4 +1,5 @@
-// The sections that both kinds of model have: sorted terms, and the shape of a sparse matrix by terms.
+// The parts that both components of terms have: sorted terms, and the shape of a sparse matrix by terms. A decoder takes
+// its parts off the front of the list.
 import { sum } from '../../base/arrays.js';
 import { LIMITS } from '../../base/limits.js';
 import { compareTerms, type TermList, termCount } from '../../text/vocabulary/term-list.js';
@@ -7,9 +8,6 @@ import { check } from './container.js';
 import { decodeNumbers, encodeNumbers } from './numbers.js';
 
 type Shape = Pick<SparseWeights, 'starts' | 'labels'>;
-
-/** The sections that are still to be read. */
-export type Sections = Uint8Array[];
 
 /** It bounds how much larger than its file a list of terms can be. */
 const LONGEST_PREFIX = 127;
@@ -30,10 +28,10 @@ export function encodeTerms(terms: TermList): Uint8Array[] {
   return [shared, encodeNumbers(own), suffixes.subarray(0, size)];
 }
 
-export function decodeTerms(sections: Sections): TermList {
-  const [shared, ownSection, suffixes] = sections.splice(0, 3);
+export function decodeTerms(parts: Uint8Array[]): TermList {
+  const [shared, ownPart, suffixes] = parts.splice(0, 3);
   check(suffixes !== undefined && shared.length <= LIMITS.terms.most, 'its terms are missing');
-  const own = decodeNumbers(ownSection, shared.length, LIMITS.term.most);
+  const own = decodeNumbers(ownPart, shared.length, LIMITS.term.most);
   const size = sum(shared) + suffixes.length;
   const isText = !suffixes.includes(0) && !suffixes.includes(0xff);
   check(isText && sum(own) === suffixes.length && size <= LIMITS.termBytes.most, 'its terms do not add up');
@@ -61,9 +59,9 @@ export function encodeShape({ starts, labels }: Shape): Uint8Array[] {
   return [encodeNumbers(sizes), encodeNumbers(skips)];
 }
 
-export function decodeShape(sections: Sections, terms: number, labelCount: number): Shape {
-  const sizes = decodeNumbers(sections.shift(), terms, labelCount);
-  const skips = decodeNumbers(sections.shift(), sum(sizes), labelCount);
+export function decodeShape(parts: Uint8Array[], terms: number, labelCount: number): Shape {
+  const sizes = decodeNumbers(parts.shift(), terms, labelCount);
+  const skips = decodeNumbers(parts.shift(), sum(sizes), labelCount);
   const starts = new Uint32Array(terms + 1);
   const labels = new Uint16Array(skips.length);
   for (let term = 0, entry = 0; term < terms; starts[++term] = entry) {

@@ -1,0 +1,84 @@
+// `auto` and `svm` from start to end: draw folds, fit each learner on them, blend the learners, and prune.
+import type { Controls } from '../../base/controls.js';
+import type { Component } from '../../model/components/component.js';
+import { LinearComponent } from '../../model/components/linear.js';
+import type { Linear } from '../../weights/linear.js';
+import { entriesIn } from '../data/corpus.js';
+import type { Task } from '../data/task.js';
+import { type HeldOutPlan, type HeldOutRow, planFolds, UNLEARNED } from '../folds/held-out.js';
+import type { Learner } from '../learner.js';
+import { scoreFold } from '../svm/fold-scores.js';
+import { type Features, withoutRareTerms } from '../svm/frequencies.js';
+import { harmlessPruning } from '../svm/harmless-pruning.js';
+import { mergeLearners, sparseScoreTables } from '../svm/merge-learners.js';
+import { compact, prune } from '../svm/pruning.js';
+import { foldCountFor } from '../svm/scale.js';
+import { solveFolds } from '../svm/solve.js';
+import { fitBlends, type ScoreTable } from './blend.js';
+
+/** A learner that joins the sparse ones in the blend, and becomes a component of its own. */
+export interface BlendMember extends ScoreTable {
+  /** What it has learned from all rows, with its scores multiplied by `weight`. */
+  component(weight: number): Component;
+}
+
+/** Fits a member to the task and to each fold. */
+export type MemberFitter = (task: Task, plan: HeldOutPlan) => Promise<BlendMember>;
+
+/** `prior: 'uniform'` takes each label's share of the rows back out of its score (Menon et al. 2021). */
+function liftsOf({ labelDocuments, rows, multiLabel }: Task, isUniform: boolean): Float64Array {
+  const logOdds = (own: number): number => Math.log((own + 1) / (multiLabel ? rows.length - own + 1 : rows.length));
+  return labelDocuments.map((own) => (isUniform ? -logOdds(own) : 0));
+}
+
+/** Fits `auto` or `svm`. */
+export async function blendedLearner(
+  task: Task,
+  all: Features,
+  fitters: readonly MemberFitter[],
+  controls: Controls,
+): Promise<Learner> {
+  const features = withoutRareTerms(all, task.rows);
+  const { recipe, corpus, text } = features;
+  const { labels, multiLabel, rows } = task;
+  const foldCount = foldCountFor(rows.length, entriesIn(corpus, rows), labels.length);
+  const plan = planFolds(task, Math.min(foldCount, recipe.mostFolds ?? foldCount), recipe.seed);
+  const whole = { training: rows, heldOut: new Uint32Array(), isLearned: labels.map(() => true) };
+  // The longest task goes first, so that threads finish together.
+  const [final, ...folds] = await solveFolds(task, features, [whole, ...plan.folds], controls);
+  const members: BlendMember[] = [];
+  for (const fitter of fitters) members.push(await fitter(task, plan));
+  controls.onProgress?.({ stage: 'calibrating', done: 0 });
+  const sparse = sparseScoreTables(folds.map(({ fits }) => fits));
+  const blends = fitBlends(task, plan, [...sparse, ...members]);
+  const lifts = liftsOf(task, recipe.prior === 'uniform');
+  const linear = mergeLearners(final.fits, blends.whole, lifts, final.frequencies);
+  const linearOf = (fold: number): Linear =>
+    mergeLearners(folds[fold].fits, blends.byFold[fold], lifts, folds[fold].frequencies);
+  const components = members.map((member, at) => member.component(blends.whole.weights[sparse.length + at]));
+
+  function heldOutOf(fold: number, pruning: number): HeldOutRow[] {
+    const heldOut = scoreFold(prune(linearOf(fold), pruning), plan.folds[fold], corpus, text);
+    for (const [at, member] of members.entries()) {
+      const weight = blends.byFold[fold].weights[sparse.length + at];
+      for (const [position, scored] of heldOut.entries()) {
+        const { scores } = scored;
+        for (let label = 0; label < scores.length; label++)
+          if (scores[label] !== UNLEARNED) scores[label] += weight * member.scoreOf(fold, position, label);
+      }
+    }
+    return heldOut;
+  }
+  return {
+    plan,
+    lengthPowers: [0],
+    usualPruning: harmlessPruning(linearOf(0), plan.folds[0], features),
+    learned: (pruning) => ({
+      method: recipe.method,
+      labels,
+      multiLabel,
+      components: [new LinearComponent(compact(prune(linear, pruning))), ...components],
+    }),
+    heldOut: (pruning) => plan.folds.flatMap((_, fold) => heldOutOf(fold, pruning)),
+  };
+}
