@@ -13,6 +13,7 @@ rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: {
     index: 'src/index.ts',
+    'index-node': 'src/index-node.ts',
     node: 'src/node.ts',
     predict: 'src/predict.ts',
     cli: 'src/cli/main.ts',

@@ -14,13 +14,25 @@ export interface Runner<Input, Output, Summary> {
   finish(): Summary;
 }
 
+/** What a run takes, from which an executor decides how many threads to start. Rough figures are enough. */
+export interface Cost {
+  /** The time of all the steps on one thread. */
+  readonly milliseconds?: number;
+  /** The time for each megabyte of text, for a scan, whose caller cannot know the size of the input. */
+  readonly millisecondsPerMegabyte?: number;
+  /** The memory that each thread needs for its runner. */
+  readonly bytesPerThread?: number;
+}
+
 export interface RunOptions<Output> {
+  readonly cost?: Cost;
   /** Receives each input's output, in the order of the inputs. The run waits for it. */
   readonly onOutput?: (output: Output) => void | Promise<void>;
   signal?: AbortSignal;
 }
 
 export interface Executor {
+  /** The most threads that a run may use. */
   readonly threads: number;
   /** Resolves to one summary for each thread that took part, and at least one. */
   run<Setup, Input, Output, Summary>(
@@ -52,3 +64,15 @@ export const inlineExecutor: Executor = {
     return [runner.finish()];
   },
 };
+
+let threaded: ((threads?: number) => Executor) | undefined;
+
+/** Lets the entry point of a runtime that has threads offer them to portable code. */
+export function provideThreads(executorOf: (threads?: number) => Executor): void {
+  threaded = executorOf;
+}
+
+/** An executor with at most this many threads, by default one a core. Where the runtime offers none, it runs inline. */
+export function executorFor(threads?: number): Executor {
+  return threaded?.(threads) ?? inlineExecutor;
+}

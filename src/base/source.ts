@@ -1,7 +1,7 @@
 import type { Controls } from './controls.js';
 import { type Example, keptOf, type Row, toDocument } from './documents.js';
 import { BagwiseError, locate } from './errors.js';
-import { type Executor, inlineExecutor, type Job, type RunOptions } from './jobs.js';
+import { type Executor, executorFor, inlineExecutor, type Job, type RunOptions } from './jobs.js';
 import { cleanLabels } from './labels.js';
 
 /** Labelled data: an array, a generator, a stream, or files from `read()`. */
@@ -90,8 +90,8 @@ async function* batchesOf(
   onProgress?.({ stage: 'reading', done, total: done });
 }
 
-/** Files stay what they are; any other examples are scanned on the calling thread. */
-export function toSource(examples: Examples): RowSource {
+/** Files stay what they are. Any other examples are scanned on the calling thread, and later work may use `threads`. */
+export function toSource(examples: Examples, threads?: number): RowSource {
   if (
     typeof examples !== 'object' ||
     examples === null ||
@@ -105,7 +105,7 @@ export function toSource(examples: Examples): RowSource {
   if ('scan' in examples && 'executor' in examples) return examples as Source;
   return {
     scan: (job, setup, options) => inlineExecutor.run(job, setup, batchesOf(examples, options), options),
-    executor: inlineExecutor,
+    executor: executorFor(threads),
     columns: {},
   };
 }

@@ -2,7 +2,7 @@ import { accumulate } from '../../base/arrays.js';
 import type { Controls } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
-import { inlineExecutor, type Job } from '../../base/jobs.js';
+import type { Job } from '../../base/jobs.js';
 import { checkLimit } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
 import { createAnalyser } from '../../text/analyser.js';
@@ -56,7 +56,7 @@ interface Part {
 }
 
 const BATCH_CHARACTERS = 2 ** 19;
-const CHARACTERS_WORTH_THREADS = 2 ** 22;
+const MILLISECONDS_PER_CHARACTER = 7e-5;
 const MOST_ENTRIES = {
   most: 200_000_000,
   what: 'pairs of a document and a term in memory',
@@ -143,8 +143,10 @@ export async function tokenise(
     checkLimit(entries, MOST_ENTRIES);
     onProgress?.({ stage: 'tokenising', done, total: rows.length });
   }
-  const tokeniser = dataset.characters < CHARACTERS_WORTH_THREADS ? inlineExecutor : executor;
-  const { terms, batches } = uniteParts(await tokeniser.run(tokeniseJob, text, batchesOf(rows), { onOutput, signal }));
+  const cost = { milliseconds: MILLISECONDS_PER_CHARACTER * dataset.characters };
+  const { terms, batches } = uniteParts(
+    await executor.run(tokeniseJob, text, batchesOf(rows), { onOutput, signal, cost }),
+  );
 
   const corpus = { terms, ...emptyBags(dataset, entries) };
   for (const { first, starts } of batches)

@@ -1,5 +1,4 @@
 import type { Controls } from '../../base/controls.js';
-import { inlineExecutor } from '../../base/jobs.js';
 import { entriesIn } from '../data/corpus.js';
 import type { Task } from '../data/task.js';
 import type { Fold } from '../folds/held-out.js';
@@ -20,8 +19,10 @@ const TOLERANCE = { oneLabel: 0.3, manyLabels: 0.1 };
 const ALPHA = 0.03;
 /** Over all labels of one split. It bounds memory and the model's file. */
 const MOST_WEIGHTS = 4_000_000;
-/** Below this many entries times tasks, solving takes less time than starting threads. */
-const WORK_WORTH_THREADS = 3e6;
+/** About how long one task spends on each entry of its matrix. */
+const MILLISECONDS_PER_ENTRY = 15e-6;
+/** What a thread holds for each entry of its matrix, and for each column. */
+const BYTES = { entry: 8, column: 128 };
 
 export interface Solved extends SolverFold {
   readonly fits: SplitFits;
@@ -69,7 +70,11 @@ export async function solveFolds(
     for (const [at, label] of labels.entries()) fits[split][label] = solved[at];
     onProgress?.({ stage: 'training', done, total: tasks.length });
   }
-  const executor = entriesIn(corpus, task.rows) * tasks.length < WORK_WORTH_THREADS ? inlineExecutor : dataset.executor;
-  await executor.run(solveJob, setup, tasks, { onOutput, signal });
+  const entries = entriesIn(corpus, task.rows);
+  const cost = {
+    milliseconds: MILLISECONDS_PER_ENTRY * entries * tasks.length,
+    bytesPerThread: BYTES.entry * entries + BYTES.column * splits[0].frequencies.termDocuments.length,
+  };
+  await dataset.executor.run(solveJob, setup, tasks, { onOutput, signal, cost });
   return splits.map((split, at) => ({ ...split, fits: fits[at] }));
 }

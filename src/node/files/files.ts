@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import type { Controls, Note } from '../../base/controls.js';
 import type { Example, Row } from '../../base/documents.js';
 import { BagwiseError } from '../../base/errors.js';
@@ -6,11 +5,12 @@ import type { Executor, Job, RunOptions } from '../../base/jobs.js';
 import type { ColumnChoices, ScanOptions, Source } from '../../base/source.js';
 import type { ReadSettings } from '../../formats/options.js';
 import { type Block, bytesIn } from '../../formats/pipeline/blocks.js';
-import { overBlocks } from '../../formats/pipeline/over-blocks.js';
 import { parseBlock } from '../../formats/pipeline/parse-block.js';
 import { WarningTally } from '../../formats/pipeline/parse-warnings.js';
 import { type Layout, type Needs, type ParsedRow, toExample } from '../../formats/pipeline/rows.js';
+import { splitBlock } from '../../formats/pipeline/split-block.js';
 import { streamOnThreads, threadedExecutor } from '../threads/executor.js';
+import { overBlocks } from '../threads/over-blocks.js';
 import { blocksOf } from './blocks.js';
 import { type Input, listInputs, nameOf } from './inputs.js';
 
@@ -45,7 +45,7 @@ export class Files implements Source {
     this.#paths = paths;
     this.#settings = settings;
     this.#controls = controls;
-    this.executor = threadedExecutor(settings.threads ?? availableParallelism());
+    this.executor = threadedExecutor(settings.threads);
     this.columns = columnChoicesOf(settings);
   }
 
@@ -115,7 +115,10 @@ export class Files implements Source {
       {
         threads: this.executor.threads,
         signal: controls.signal,
+        cost: options.cost,
+        expectedBytes: (await this.inputs()).reduce((sum, { size = 0 }) => sum + size, 0),
         bytesOf: bytesIn,
+        split: splitBlock,
         handOver: ownedBuffers,
         onOutput({ output, warnings }) {
           tally.add(warnings);

@@ -43,14 +43,31 @@ export function localHandle<Setup, Input, Output, Summary>(
   };
 }
 
+let script: string | null | undefined;
+
+/** The file that workers run. A bundler leaves it behind, and then there is none, which is said once. */
+export function workerScript(): string | null {
+  if (script !== undefined) return script;
+  try {
+    script = createRequire(import.meta.url).resolve('#bagwise-worker');
+  } catch {
+    script = null;
+    process.emitWarning(
+      'bagwise runs on one thread, because the script of its workers is not in this bundle. To use more, keep the ' +
+        'package out of the bundle (for esbuild: --external:bagwise). To stay on one without this warning, pass `threads: 1`.',
+      { code: 'BAGWISE_NO_THREADS' },
+    );
+  }
+  return script;
+}
+
 /** `handOver` names the buffers of an input that move to the worker without a copy. */
 export function threadHandle<Input, Output, Summary>(
   workerData: WorkerData,
   handOver: (input: Input) => ArrayBuffer[],
 ): WorkerHandle<Input, Output, Summary> {
   // The parent's flags, such as --input-type, can stop a worker from starting.
-  const require = createRequire(import.meta.url);
-  const worker = new Worker(require.resolve('#worker'), { workerData, execArgv: [] });
+  const worker = new Worker(workerScript() as string, { workerData, execArgv: [] });
   const waiting: { resolve(value: unknown): void; reject(error: unknown): void }[] = [];
   let death: unknown;
   worker.on('message', (reply: Reply) => {

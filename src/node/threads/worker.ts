@@ -2,7 +2,7 @@ import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { BagwiseError } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
-import { overBlocks } from '../../formats/pipeline/over-blocks.js';
+import { overBlocks } from './over-blocks.js';
 import type { Reply, Request, WorkerData } from './worker-handle.js';
 
 /** Every job that may leave the main thread, by its name. A worker loads only its own. */

@@ -1,7 +1,7 @@
 import type { Job } from '../../base/jobs.js';
-import type { Block } from './blocks.js';
-import { type ParseOptions, type ParseWarnings, parseBlock } from './parse-block.js';
-import type { ParsedRow } from './rows.js';
+import type { Block } from '../../formats/pipeline/blocks.js';
+import { type ParseOptions, type ParseWarnings, parseBlock } from '../../formats/pipeline/parse-block.js';
+import type { ParsedRow } from '../../formats/pipeline/rows.js';
 
 export interface BlockSetup<Setup> extends ParseOptions {
   readonly setup: Setup;

@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
+import { describe, expect, it } from 'vitest';
+import { jsonLines, workspace } from './support/command.js';
+
+const built = (name) => JSON.stringify(fileURLToPath(new URL(`../dist/${name}.js`, import.meta.url)));
+const rows = Array.from({ length: 6000 }, (_, row) => ({
+  text: `word${row % 50} ${'some more words '.repeat(50)}`,
+  label: `label${row % 2}`,
+}));
+const PROGRAM = `
+  import { train } from ${built('index-node')};
+  import { read } from ${built('node')};
+  let workers = 0;
+  process.on('worker', () => workers++);
+  train(read('rows.jsonl'), { method: 'multinomial' }).then((model) => console.log(model.labels.join(), workers));
+`;
+const run = (folder, file) => spawnSync(process.execPath, [file], { cwd: folder, encoding: 'utf8' });
+
+describe.skipIf(availableParallelism() === 1)('a program that reads a large file', () => {
+  it('starts a worker', () => {
+    const { folder } = workspace({ 'rows.jsonl': jsonLines(rows), 'program.mjs': PROGRAM });
+    expect(run(folder, 'program.mjs')).toMatchObject({ stdout: 'label0,label1 1\n', stderr: '' });
+  });
+
+  it.each([
+    ['esm', 'bundle.mjs'],
+    ['cjs', 'bundle.cjs'],
+  ])('works on one thread when it is bundled as %s, and says how to get more', (format, name) => {
+    const { folder, path } = workspace({ 'rows.jsonl': jsonLines(rows), 'program.mjs': PROGRAM });
+    const options = { bundle: true, platform: 'node', format, logLevel: 'silent' };
+    buildSync({ ...options, entryPoints: [path('program.mjs')], outfile: path(name) });
+    const { stdout, stderr } = run(folder, name);
+    expect(stderr).toContain('--external:bagwise');
+    expect(stdout).toBe('label0,label1 0\n');
+  });
+});
