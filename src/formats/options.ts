@@ -15,6 +15,8 @@ const FORMATS = [
   'mail',
   'mbox',
   'html',
+  'pdf',
+  'docx',
   'text',
 ] as const;
 
@@ -23,6 +25,15 @@ export type Format = (typeof FORMATS)[number];
 const nameOrNumber: Kind<string | number, string> = {
   expects: 'a name, or a number that counts from 1',
   parse: (given) => (typeof given === 'number' ? String(given) : text.parse(given)),
+};
+
+/** A name may hold commas, so a value is split only by the reader, which knows the workbook's names. */
+const sheets: Kind<string | number | readonly (string | number)[], string[]> = {
+  expects: 'names, or numbers that count from 1',
+  parse(given) {
+    const all = [given].flat().map(nameOrNumber.parse);
+    return all.length > 0 && all.every((name) => name !== undefined) ? all : undefined;
+  },
 };
 
 const PUNCTUATION = /^[!-/:-@[-`{-~]$/;
@@ -71,7 +82,7 @@ export const READ_OPTIONS = {
   delimiter: { kind: delimiter, argument: 'mark', help: 'what separates cells: a punctuation mark, or "tab"' },
   quote: { kind: quote, argument: 'mark', help: 'what encloses a cell, or "none"' },
   header: { kind: toggle, negatable: true, help: "a table's first row names its columns" },
-  sheet: { kind: nameOrNumber, argument: 'name', help: 'the sheet of a workbook to read' },
+  sheet: { kind: sheets, argument: 'a,b', repeatable: true, help: "a workbook's sheets to read: names or numbers" },
   textColumn: { kind: list(nameOrNumber), argument: 'a,b', help: 'the columns that hold the text: names or numbers' },
   labelColumn: { kind: nameOrNumber, argument: 'column', help: 'the column that holds the label' },
   idColumn: { kind: nameOrNumber, argument: 'column', help: 'the column that identifies a row' },

@@ -59,7 +59,7 @@ export async function sheetRows(
 ): Promise<NumberedCells[]> {
   const { file, settings } = reading;
   const { readWorkbook } = await import('../workbook/xlsx.js');
-  const { sheet, sheets, rows } = await readWorkbook(bytes, file, settings.sheet);
+  const { sheet, sheets, rows } = await readWorkbook(bytes, file, settings.sheet?.[0]);
   if (settings.sheet === undefined && sheets.length > 1) {
     inform(
       reading,

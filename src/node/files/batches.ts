@@ -1,5 +1,5 @@
 import { openAsBlob } from 'node:fs';
-import { locate } from '../../base/errors.js';
+import { BagwiseError, locate } from '../../base/errors.js';
 import { pastLimit } from '../../base/limits.js';
 import { decodeStream } from '../../formats/bytes/encodings.js';
 import { joinBytes } from '../../formats/bytes/join-bytes.js';
@@ -99,6 +99,9 @@ export async function* contentsOf(
       const { readXml } = await import('../../formats/xml/xml.js');
       return yield* rowBatches(readXml(decodeStream(bytes, file, encoding), file, reading.request), false);
     }
+    case 'pdf':
+    case 'docx':
+      throw new BagwiseError('bad-input', 'this format is not read. Export its text first.', { file });
     case 'reuters': {
       const { readReuters } = await import('../../formats/xml/reuters.js');
       return yield* rowBatches(readReuters(bytes, file, settings.split), true);
