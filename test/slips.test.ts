@@ -17,9 +17,30 @@ it('says what learn added, and warns of a new label', () => {
   expect(run(['learn', 'm', '--as', 'Spam=-'], 'cash\n').stderr).toMatch(/new label: "Spam".*letter case/s);
 });
 
-it('warns of a flag that is given twice', () => {
-  const { stdout, stderr } = trained().run(['predict', 'm', '--to', 'labels', '--text', 'see', '--text', 'prize']);
-  expect([stdout, stderr]).toEqual(['spam\n', 'warning: only the last --text counts.\n']);
+it.each([
+  ['--text', ['--text', 'see', '--text', 'prize']],
+  ['--header', ['a.csv', '--header', '--no-header']],
+])('refuses %s twice', (flag, args) => {
+  const stderr = expect.stringContaining(`${flag} is given twice`);
+  expect(trained().run(['predict', 'm', ...args])).toMatchObject({ status: 2, stderr });
+});
+
+it('adds up the lists of a repeated flag', () => {
+  const { output } = workspace({ 'a.csv': 'a,b,c,label\none,two,three,x\n' });
+  const { text } = JSON.parse(output(['convert', 'a.csv', '--text-column', 'a,b', '--text-column', 'c']));
+  expect(text.split(/\s+/)).toEqual(['one', 'two', 'three']);
+});
+
+it.each(['-Very big prize', '--help'])('takes %j as the value of --text', (text) => {
+  expect(JSON.parse(trained().output(['predict', 'm', '--text', text]))).toMatchObject({ text });
+});
+
+it('shows the help of a command within a command', () => {
+  expect(workspace().output(['help', 'spark', 'train'])).toMatch(/^Usage: bagwise spark train/);
+});
+
+it('merges a model that is named twice once', () => {
+  expect(trained().json(['merge', 'm', './m', '-o', 'sum']).documents).toBe(2);
 });
 
 it.each(['predict', 'explain'])('%s names --text for a text in the place of a file', (command) => {

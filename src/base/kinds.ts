@@ -39,12 +39,36 @@ export function choice<const Name extends string>(names: readonly Name[]): Kind<
 export function list<G, V>(item: Kind<G, V>): Kind<G | string | readonly G[], V[]> {
   return {
     expects: `${item.expects}, or several with commas between`,
+    isList: true,
     parse(given) {
       const parts = typeof given === 'string' ? given.split(',').map((part) => part.trim()) : [given].flat();
       const values = parts.map((part) => item.parse(part as G));
       return values.length === 0 || values.includes(undefined) ? undefined : [...new Set(values as V[])];
     },
   };
+}
+
+/** It reads as a comma, and still shows where one value of a repeated flag ended. */
+const BETWEEN_VALUES = ',\n';
+
+export function joinLists(earlier: string | undefined, value: string): string {
+  return earlier === undefined ? value : earlier + BETWEEN_VALUES + value;
+}
+
+/** The items of a list that was typed with commas between, where a name in `known` keeps the commas that it has. */
+export function splitAround(known: Iterable<string>, typed: string): string[] {
+  const piecesOf = (value: string): string[] => value.split(',').map((piece) => piece.trim().normalize());
+  const names = [...known].filter((name) => name.includes(',')).map((name) => ({ name, pieces: piecesOf(name) }));
+  names.sort((a, b) => b.pieces.length - a.pieces.length);
+  const items: string[] = [];
+  for (const pieces of typed.split(BETWEEN_VALUES).map(piecesOf)) {
+    for (let at = 0; at < pieces.length; ) {
+      const whole = names.find((name) => name.pieces.every((piece, offset) => piece === pieces[at + offset]));
+      items.push(whole?.name ?? pieces[at]);
+      at += whole?.pieces.length ?? 1;
+    }
+  }
+  return items;
 }
 
 export const label: Kind<string | number, string> = {
@@ -54,6 +78,6 @@ export const label: Kind<string | number, string> = {
 
 /** A list whose order means nothing, so that equal settings are equal bytes. */
 export function set<G>(item: Kind<G, string>): Kind<G | string | readonly G[], string[]> {
-  const { expects, parse } = list(item);
-  return { expects, parse: (given) => parse(given)?.sort(byCodePoint) };
+  const items = list(item);
+  return { ...items, parse: (given) => items.parse(given)?.sort(byCodePoint) };
 }

@@ -8,6 +8,8 @@ import { option } from './remedies.js';
 export interface Kind<Given, Value> {
   /** Completes "--alpha must be …". */
   readonly expects: string;
+  /** The value is a list with commas between, and a flag that is repeated adds to it. */
+  readonly isList?: boolean;
   /** `undefined` refuses the value. */
   parse(given: Given | string): Value | undefined;
 }

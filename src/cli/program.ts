@@ -1,10 +1,10 @@
 import { Option as Flag, Command as Parser } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
-import { warn } from '../base/controls.js';
+import { BagwiseError } from '../base/errors.js';
+import { joinLists } from '../base/kinds.js';
 import type { Option } from '../base/options.js';
 import { flagOf } from '../base/remedies.js';
 import type { Command, CommandGroup } from './command.js';
-import { terminalControls } from './print/terminal.js';
 
 interface CommandEntry {
   readonly summary: string;
@@ -49,14 +49,19 @@ function flagsFor(name: string, option: Option): Flag[] {
   const help = showsDefault ? `${option.help} (default: ${option.default})` : option.help;
   const flag = new Flag(`${short}${flagOf(name)}${argument}`, help);
   if (option.repeatable) flag.argParser((value, earlier: string[] = []) => [...earlier, value]);
-  else if (option.argument !== undefined) {
-    flag.argParser((value, earlier?: string) => {
-      if (earlier !== undefined && earlier !== value) warn(terminalControls, `only the last ${flagOf(name)} counts.`);
-      return value;
-    });
-  }
+  else if (option.kind.isList) flag.argParser((value, earlier?: string) => joinLists(earlier, value));
   if (!option.negatable) return [flag];
   return [flag, new Flag(flagOf(name).replace('--', '--no-'), `the opposite of ${flagOf(name)}`)];
+}
+
+/** Otherwise only the last of the values would count, in silence. */
+function refuseRepeats(parser: Parser, name: string, flags: readonly Flag[]): void {
+  let uses = 0;
+  for (const flag of flags) {
+    parser.on(`option:${flag.name()}`, () => {
+      if (++uses > 1) throw new BagwiseError('bad-option', `${flagOf(name)} is given twice. Give it once.`);
+    });
+  }
 }
 
 function define(parser: Parser, summary: string, command: Command | CommandGroup): void {
@@ -70,7 +75,11 @@ function define(parser: Parser, summary: string, command: Command | CommandGroup
   parser.arguments(command.arguments);
   for (const [heading, declarations] of Object.entries(command.options)) {
     for (const [name, option] of Object.entries(declarations)) {
-      for (const flag of flagsFor(name, option)) parser.addOption(flag.helpGroup(`${heading}:`));
+      // Several groups may bring the same flag, as each output brings --force.
+      if (parser.options.some((flag) => flag.long === flagOf(name))) continue;
+      const flags = flagsFor(name, option);
+      for (const flag of flags) parser.addOption(flag.helpGroup(`${heading}:`));
+      if (!option.repeatable && !option.kind.isList) refuseRepeats(parser, name, flags);
     }
   }
   parser.addHelpText('after', `\nExamples:\n${command.examples.map((line) => `  bagwise ${line}`).join('\n')}`);
@@ -82,14 +91,17 @@ export async function run(args: readonly string[]): Promise<void> {
   const program = new Parser('bagwise')
     .description('Learns to sort text into labels, and says how far it can be trusted.')
     .version(packageJson.version)
+    // Otherwise the program would look for its own flags among a command's values, and find -V in '-Very bad'.
+    .enablePositionalOptions()
     .exitOverride()
     .showHelpAfterError('Add --help to see what it takes.')
     .addHelpText('after', '\nExamples:\n  bagwise train tickets.csv -o tickets.bagwise')
     .addHelpText('after', '  bagwise predict tickets.bagwise --text "my card has not arrived"');
-  const asked = args[0] === 'help' ? args[1] : args[0];
+  // The parser's own `help` goes only one command deep.
+  const words = args[0] === 'help' && Object.hasOwn(COMMANDS, args[1]) ? [...args.slice(1), '--help'] : args;
   for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
     const parser = program.command(name).summary(summary);
-    if (name === asked) define(parser, summary, (await load()).command);
+    if (name === words[0]) define(parser, summary, (await load()).command);
   }
-  await program.parseAsync(args, { from: 'user' });
+  await program.parseAsync(words, { from: 'user' });
 }
