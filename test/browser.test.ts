@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 import Papa from 'papaparse';
 import { expect, it, onTestFinished } from 'vitest';
 import { train } from '../src/index.js';
-import { describeWithBrowser } from './support/browser.js';
+import { describeInBrowser, fill, shows } from './support/browser.js';
 import { workspace } from './support/command.js';
 import { startServer } from './support/server.js';
 
@@ -58,9 +58,7 @@ const RECIPES = [
   { method: 'bernoulli', stem: 'english', tokenPattern: '\\S+' },
 ];
 
-describeWithBrowser('in Chromium', (open) => {
-  const shows = (page, selector) => expect.poll(() => page.textContent(selector), { timeout: 20_000 });
-
+describeInBrowser('Chromium', (open) => {
   it.each([
     ['with', WITH_WASM, true],
     ['without', STRICT, false],
@@ -118,9 +116,9 @@ describeWithBrowser('in Chromium', (open) => {
     const { page, errors, requests } = await open(await host(files, WITH_WASM));
     await shows(page, '#verdict').toBe('billing');
     const loaded = requests.length;
-    await page.fill('#text', '');
+    await fill(page, '#text', '');
     await shows(page, '#verdict').toBe('No answer');
-    await page.locator('#text').pressSequentially('my parcel is late');
+    await page.type('#text', 'my parcel is late');
     await shows(page, '#verdict').toBe('delivery');
     await shows(page, '#why').toContain('parcel');
     expect([errors, requests.slice(loaded)]).toEqual([[], []]);
@@ -134,15 +132,15 @@ describeWithBrowser('in Chromium', (open) => {
     const model = await train(hostile, { method: 'multinomial', tokenPattern: '\\S+' });
     const { url } = await startServer(workspace({ m: model.toBytes() }).path('m'), '--max-body', '100');
     const { page, errors, requests } = await open(url);
-    await page.fill('#text', '<b>prize</b>');
+    await fill(page, '#text', '<b>prize</b>');
     await shows(page, '#verdict').toBe(MARKUP);
     await shows(page, '#terms').toContain('<b>prize</b>');
     await shows(page, '#model').toContain(MARKUP);
-    expect(await page.locator('img, b').count()).toBe(0);
-    await page.fill('#text', 'unheard');
+    expect(await page.$$('img, b')).toEqual([]);
+    await fill(page, '#text', 'unheard');
     await shows(page, '#verdict').toBe('No answer');
     expect([errors, requests.filter((request) => !request.startsWith(url))]).toEqual([[], []]);
-    await page.fill('#text', 'x'.repeat(200));
+    await fill(page, '#text', 'x'.repeat(200));
     await shows(page, '#note').toContain('the limit is 100 bytes');
   });
 });

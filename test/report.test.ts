@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { parseHTML } from 'linkedom';
 import { expect, it } from 'vitest';
-import { describeWithBrowser } from './support/browser.js';
+import { describeInBrowser, fill, overflowOf, PHONE, shows, textsOf } from './support/browser.js';
 import { jsonLines, workspace } from './support/command.js';
 
 const HOSTILE = `</template></script><img src=x onerror="document.title='run'">'\x1b[2J\u202e`;
@@ -72,7 +72,7 @@ it('refuses a page that would replace data or cannot be written, before any work
   expect(existsSync(path('model.bagwise'))).toBe(false);
 });
 
-describeWithBrowser('the report', (open) => {
+describeInBrowser('Chromium', (open) => {
   function reportOn(rows, name = 'a.jsonl') {
     const { output, path } = workspace({ [name]: jsonLines(rows) });
     output(['train', name, ...BAYES, '--calibrate', '--token-pattern', '[^ .]+', '--report', 'r.html']);
@@ -88,15 +88,14 @@ describeWithBrowser('the report', (open) => {
     const url = reportOn(rows, '<img src=x>.jsonl');
     const { page, errors, requests } = await open(url);
     expect(await page.title()).toBe('<img src=x>.jsonl · bagwise train');
-    expect(await page.locator('.terms').innerText()).toContain('<svg/onload=alert(1)>');
+    await shows(page, '.terms').toContain('<svg/onload=alert(1)>');
 
-    const cell = page.getByRole('button', { name: `${SHOWN} taken for plain: 2 documents` });
+    const cell = await page.$('.heat button[title*="taken for plain: 2 documents"]');
     await cell.press('Enter');
-    const examples = page.getByRole('dialog').getByRole('listitem');
-    expect(await examples.locator('.chip').allInnerTexts()).toEqual([SHOWN, 'plain', SHOWN, 'plain']);
-    expect(await examples.first().locator('mark.wrong').allInnerTexts()).toEqual(Array(5).fill('word1'));
-    expect(await examples.first().locator('mark.true').allInnerTexts()).toEqual(['word0']);
-    expect(await page.locator('img, svg:not(.chart), script').count()).toBe(1);
+    expect(await textsOf(page, 'dialog .chip')).toEqual([SHOWN, 'plain', SHOWN, 'plain']);
+    expect(await textsOf(page, 'dialog li:first-child mark.wrong')).toEqual(Array(5).fill('word1'));
+    expect(await textsOf(page, 'dialog li:first-child mark.true')).toEqual(['word0']);
+    expect(await page.$$('img, svg:not(.chart), script')).toHaveLength(1);
     await page.keyboard.press('Escape');
     expect(await cell.evaluate((button) => button === document.activeElement)).toBe(true);
     expect([errors, requests]).toEqual([[], [url]]);
@@ -105,29 +104,27 @@ describeWithBrowser('the report', (open) => {
   it('folds, finds and sorts 736 labels, fits a phone, and suits print and dark mode', async () => {
     const labels = Array.from({ length: 736 }, (_, at) => `a_rather_long_name_for_label_${at}`);
     const url = reportOn([...rowsOf(labels, 6), { label: labels[500], text: 'word500 more' }]);
-    const { page, errors } = await open(url, { viewport: { width: 360, height: 700 }, colorScheme: 'dark' });
-    const section = page.locator('section', { has: page.locator('.sortable') });
-    const names = () =>
-      section
-        .locator('tbody th')
-        .evaluateAll((all) => all.filter((th) => th.checkVisibility()).map((th) => th.textContent));
-    const background = () => page.locator('header').evaluate((header) => getComputedStyle(header).backgroundColor);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-    expect(await page.locator('.heat tbody tr').count()).toBeLessThan(20);
+    const { page, errors } = await open(url, { width: PHONE });
+    await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: 'dark' }]);
+    const inSection = (selector) => `section:has(.sortable) ${selector}`;
+    const names = () => textsOf(page, inSection('tbody th'));
+    const background = () => page.$eval('header', (header) => getComputedStyle(header).backgroundColor);
+    expect(await overflowOf(page)).toBe(0);
+    expect((await page.$$('.heat tbody tr')).length).toBeLessThan(20);
     expect(await background()).toBe('rgb(27, 32, 39)');
 
-    await section.locator('thead').getByText('label').press('Enter');
+    await (await page.$(inSection('thead button'))).press('Enter');
     expect(await names()).toEqual(labels.slice(0, 12));
-    await section.locator('thead').getByText('documents').dblclick();
+    await page.click(inSection('thead th:nth-child(5)'), { count: 2 });
     expect((await names())[0]).toBe(labels[500]);
-    await section.locator('input').fill('LABEL_735');
+    await fill(page, inSection('input'), 'LABEL_735');
     expect(await names()).toEqual([labels[735]]);
-    await section.locator('input').fill('');
-    await section.getByText('Show all 736 labels').click();
+    await fill(page, inSection('input'), '');
+    await page.click(inSection('.unfold'));
     expect(await names()).toHaveLength(736);
-    await section.getByText('Show fewer').click();
+    await page.click(inSection('.unfold'));
 
-    await page.emulateMedia({ media: 'print' });
+    await page.emulateMediaType('print');
     expect([(await names()).length, await background(), errors]).toEqual([736, 'rgb(255, 255, 255)', []]);
   });
 });

@@ -1,36 +1,92 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import type { Browser } from 'puppeteer-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { describeWith } from './needs.js';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-const executablePath = (process.env.CHROMIUM ? [process.env.CHROMIUM] : onPath).find((path) => existsSync(path));
+const BROWSERS = {
+  Chromium: { browser: 'chrome', names: ['chromium', 'chromium-browser', 'google-chrome'], args: ['--no-sandbox'] },
+  Firefox: { browser: 'firefox', names: ['firefox-esr', 'firefox'], args: [] },
+};
+
+export const PHONE = 360;
+export const DESKTOP = 1280;
+
+function findProgram(names, given) {
+  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return (given ? [given] : onPath).find((path) => existsSync(path));
+}
 
 /**
- * A suite that shares one Chromium. It receives `open(url, contextOptions?)`, which gives a Playwright `page` that
- * lasts for one test, the `errors` of its console and scripts, and the URLs of its `requests`.
+ * A suite that shares one browser, 'Chromium' or 'Firefox'. It receives `open(url, { width?, touch? })`, which gives a
+ * Puppeteer `page` that lasts for one test, the `errors` of its console and scripts, and the URLs of its `requests`.
  */
-export function describeWithBrowser(name, suite) {
-  describeWith('Chromium (on PATH, or named by CHROMIUM)', executablePath, name, () => {
+export function describeInBrowser(name, suite) {
+  const { names, ...options } = BROWSERS[name];
+  const variable = name.toUpperCase();
+  const executablePath = findProgram(names, process.env[variable]);
+  describeWith(`${name} (on PATH, or named by ${variable})`, executablePath, `in ${name}`, () => {
     let browser: Browser;
     beforeAll(async () => {
-      const { chromium } = await import('playwright-core');
-      browser = await chromium.launch({ executablePath });
+      const { launch } = await import('puppeteer-core');
+      browser = await launch({ ...options, executablePath, timeout: 100_000 });
     });
     afterAll(() => browser?.close());
 
-    suite(async (url, contextOptions = {}) => {
-      const page = await browser.newPage(contextOptions);
+    suite(async (url, { width = DESKTOP, touch = false } = {}) => {
+      const page = await browser.newPage();
       onTestFinished(() => page.close());
+      await page.setViewport({ width, height: 800, hasTouch: touch });
       const errors = [];
       const requests = [];
       page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
       page.on('pageerror', (error) => errors.push(error.message));
-      page.on('request', (request) => requests.push(request.url()));
+      page.on('request', (request) => request.url().startsWith('data:') || requests.push(request.url()));
       await page.goto(url);
       return { page, errors, requests };
     });
   });
+}
+
+/** The texts of the matching elements that can be seen. */
+export const textsOf = (page, selector) =>
+  page.$$eval(selector, (all) => all.filter((one) => one.checkVisibility()).map((one) => one.textContent.trim()));
+
+/** Waits for the matching elements' text: `await shows(page, 'h1').toBe('Done')`. */
+export const shows = (page, selector) =>
+  expect.poll(async () => (await textsOf(page, selector)).join('\n'), { timeout: 20_000 });
+
+/** Replaces a field's value at once, as pasting does. */
+export const fill = (page, selector, value) =>
+  page.$eval(
+    selector,
+    (field, value) => {
+      field.value = value;
+      field.dispatchEvent(new Event('input', { bubbles: true }));
+    },
+    value,
+  );
+
+/** How many pixels of the page lie beyond the side of the window. */
+export const overflowOf = (page) =>
+  page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+
+/** The serious and critical faults that axe-core finds, in light and in dark colours. Only Chromium can switch them. */
+export async function accessibilityFaultsOf(page) {
+  const { default: axe } = await import('axe-core');
+  await page.evaluate(axe.source);
+  const faults = [];
+  for (const value of ['dark', 'light']) {
+    await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }]);
+    const rules = { 'target-size': { enabled: true } };
+    const options = value === 'dark' ? { runOnly: ['color-contrast', 'link-in-text-block'] } : { rules };
+    const { violations } = await page.evaluate((options) => globalThis.axe.run(options), {
+      ...options,
+      resultTypes: ['violations'],
+    });
+    for (const { id, impact, nodes } of violations) {
+      if (['serious', 'critical'].includes(impact)) faults.push(`${value}, ${id}: ${nodes[0].html.slice(0, 200)}`);
+    }
+  }
+  return faults;
 }
