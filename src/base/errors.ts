@@ -22,6 +22,8 @@ export type ErrorCode =
   | 'final-model'
   /** Models, or a model and data, do not belong together. */
   | 'mismatch'
+  /** A target or a requirement was not reached. Nothing is saved. */
+  | 'unmet'
   /** The system refused a file, a port or a program. */
   | 'system';
 

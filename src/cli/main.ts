@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { BagwiseError, templateOf } from '../base/errors.js';
+import { BagwiseError, type ErrorCode, templateOf } from '../base/errors.js';
 import { clearProgress, printError } from './print/terminal.js';
 import { run } from './program.js';
 
 const BAD_DATA = 1;
 const BAD_USAGE = 2;
+const UNMET = 3;
+const STATUS_OF: Partial<Record<ErrorCode, number>> = { 'bad-option': BAD_USAGE, unmet: UNMET };
 
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
@@ -26,7 +28,7 @@ try {
   else if (error instanceof BagwiseError) {
     printError(templateOf(error), error.file !== undefined);
     // A pipe that is still open would keep the process waiting for input that it no longer wants.
-    process.stdout.write('', () => process.exit(error.code === 'bad-option' ? BAD_USAGE : BAD_DATA));
+    process.stdout.write('', () => process.exit(STATUS_OF[error.code] ?? BAD_DATA));
   } else throw error;
 } finally {
   clearProgress();

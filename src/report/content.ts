@@ -36,9 +36,9 @@ export function modelSentence({ method, trainedOn, labels, termCount }: Model): 
 }
 
 function ofTraining(model: Model, { outcomes, evaluation, tally, method }: Assessment): Measured {
-  const marker = new ResultCollector({ mistakes: true });
-  for (const { row, prediction } of outcomes) marker.mark(row, row.labels, prediction);
-  const mistakes = marker.marks().mistakes.map((mistake) => coloured(model, mistake));
+  const collector = new ResultCollector({ mistakes: true });
+  for (const { row, prediction } of outcomes) collector.add(row, row.labels, prediction);
+  const mistakes = collector.result().mistakes.map((mistake) => coloured(model, mistake));
   return {
     method: `${modelSentence(model)} ${method}`,
     beta: 1,

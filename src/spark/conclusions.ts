@@ -1,12 +1,12 @@
 // From the rows that the SQL printed to a model or an evaluation.
 import type { Controls } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
-import { concludeExam } from '../evaluate/test/evaluate.js';
+import { concludeEvaluation } from '../evaluate/test/evaluate.js';
 import type { Findings } from '../evaluate/test/findings.js';
 import { modelFromCounts } from '../learn/bayes/open-model.js';
 import type { Model } from '../model/model.js';
 import { TAGS, type TestTask, type TrainTask, tagged } from './protocol.js';
-import { type Addable, addPieces, COUNTS, EXAMS } from './sums.js';
+import { type Addable, addPieces, COUNTS, EVALUATIONS } from './sums.js';
 
 async function totalOf<Summary, Shard>(
   addable: Addable<Summary, Shard>,
@@ -35,5 +35,5 @@ export async function concludeTest(
   printed: readonly string[],
   controls: Controls,
 ): Promise<Findings> {
-  return concludeExam(model, [await totalOf(EXAMS, printed, controls)], { ...options, ...controls });
+  return concludeEvaluation(model, [await totalOf(EVALUATIONS, printed, controls)], { ...options, ...controls });
 }

@@ -19,14 +19,14 @@ import { concludeTest, concludeTraining } from './conclusions.js';
 import { blocksOf, linesOf, runsOf } from './partition.js';
 import { outputSchema, planInput } from './planning.js';
 import { encodeFailure, FILES, type PredictTask, SEPARATOR, type SparkStep, type SparkTask, TAGS } from './protocol.js';
-import { type Addable, addPieces, COUNTS, EXAMS, piecesOf, type Total } from './sums.js';
+import { type Addable, addPieces, COUNTS, EVALUATIONS, piecesOf, type Total } from './sums.js';
 
 const { stdout, stderr } = process;
 /** It stays open when a step fails, so that the rest can be drained. */
 const stdin: AsyncIterable<Uint8Array> = process.stdin.iterator({ destroyOnReturn: false });
 const shipped = (name: string): Buffer => readFileSync(join(dirname(process.argv[1]), name));
 const task: SparkTask = JSON.parse(shipped(FILES.task).toString());
-const addable: Addable<unknown, unknown> = task.kind === 'train' ? COUNTS : EXAMS;
+const addable: Addable<unknown, unknown> = task.kind === 'train' ? COUNTS : EVALUATIONS;
 
 async function write(output: string | Uint8Array): Promise<void> {
   if (!stdout.write(output)) await once(stdout, 'drain');

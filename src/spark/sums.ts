@@ -57,7 +57,7 @@ export const COUNTS: Addable<CountSummary, CountShard> = {
   }),
 };
 
-export const EXAMS: Addable<EvaluatorSummary, EvaluatorSummary> = {
+export const EVALUATIONS: Addable<EvaluatorSummary, EvaluatorSummary> = {
   add: (parts) => ({
     tally: Tally.sum(parts.map((part) => part.tally)),
     mistakes: [],

@@ -30,10 +30,10 @@ function foldEvaluation({ tally }: PartialResult, beta: number): FoldEvaluation 
 }
 
 /** `crossValidate`, with each method's findings in the order of the results. */
-export async function crossExamine(
+export async function crossValidateInDetail(
   examples: Examples,
   options: CrossValidateOptions,
-  wishes: DetailOptions = {},
+  details: DetailOptions = {},
 ): Promise<CrossValidation & { readonly findings: readonly Findings[] }> {
   refuseUnknown(options, EXPERIMENT_OPTIONS, CONTROLS);
   const settings = parseOptions(EXPERIMENT_OPTIONS, options);
@@ -54,16 +54,16 @@ export async function crossExamine(
   const runs = [];
   for (const recipe of recipes) {
     await trainer.counts(recipe);
-    const marks = [];
+    const parts = [];
     for (const fold of splits.tested) {
       await nextFit();
-      marks.push(await trainAndTest(trainer, recipe, splitAtFold(dataset, splits, fold), wishes));
+      parts.push(await trainAndTest(trainer, recipe, splitAtFold(dataset, splits, fold), details));
     }
     runs.push({
       method: recipe.method,
-      findings: findingsOf(marks, settings.beta),
-      folds: marks.map((ofFold) => foldEvaluation(ofFold, settings.beta)),
-      right: Uint8Array.from(marks.flatMap(({ right }) => [...right])),
+      findings: findingsOf(parts, settings.beta),
+      folds: parts.map((ofFold) => foldEvaluation(ofFold, settings.beta)),
+      right: Uint8Array.from(parts.flatMap(({ right }) => [...right])),
     });
   }
   return {
@@ -81,6 +81,6 @@ export async function crossExamine(
  * const { results, comparisons } = await crossValidate(examples, { method: ['multinomial', 'svm'], folds: 5 });
  */
 export async function crossValidate(examples: Examples, options: CrossValidateOptions = {}): Promise<CrossValidation> {
-  const { results, comparisons } = await crossExamine(examples, options);
+  const { results, comparisons } = await crossValidateInDetail(examples, options);
   return { results, comparisons };
 }

@@ -74,21 +74,20 @@ export function splitAtFold({ rows }: Dataset, { foldOf }: FoldAssignment, fold:
   };
 }
 
-/** Trains and tests once: the marks, and whether each test row was answered rightly. */
+/** Trains and tests once: the result, and whether each test row was answered rightly. */
 export async function trainAndTest(
   trainer: Trainer,
   recipe: Recipe,
   { training, test, numbers }: TrainTestSplit,
-  exam: EvaluatorOptions,
+  options: EvaluatorOptions,
 ): Promise<PartialResult & { right: Uint8Array }> {
   const model = await trainer.fit(recipe, training);
-  const examiner = new Evaluator(model, exam);
+  const evaluator = new Evaluator(model, options);
   // A final model may have chosen text settings of its own, so it reads the texts again.
   const bagOf =
     numbers && model.open ? knownBags(await trainer.corpus(recipe), model.classifier.terms.weights.terms) : undefined;
   const right = new Uint8Array(test.length);
-  for (let at = 0; at < test.length; at++)
-    if (examiner.examine(test[at], numbers && bagOf?.(numbers[at]))) right[at] = 1;
-  const { tally, mistakes } = examiner.summary();
+  for (let at = 0; at < test.length; at++) if (evaluator.add(test[at], numbers && bagOf?.(numbers[at]))) right[at] = 1;
+  const { tally, mistakes } = evaluator.summary();
   return { tally, mistakes: mistakes.map((mistake) => coloured(model, mistake)), right };
 }

@@ -68,7 +68,7 @@ export async function curve(examples: Examples, options: CurveOptions): Promise<
   const once = fitControls(options);
   const controls = { ...once, onProgress: options.onProgress };
   const dataset = await readDataset(toSource(examples), recipes[0], controls, settings.groupColumn !== undefined);
-  const rounds =
+  const splits =
     options.test === undefined
       ? splitsOfData(dataset, settings, controls)
       : [await splitWithTestData(dataset, options.test, recipes[0], controls)];
@@ -78,7 +78,7 @@ export async function curve(examples: Examples, options: CurveOptions): Promise<
   for (const recipe of recipes) {
     const counts = await trainer.counts(recipe);
     if (over === 'size') {
-      const limit = rounds.reduce((least, { training }) => Math.min(least, training.length), dataset.rows.length);
+      const limit = splits.reduce((least, { training }) => Math.min(least, training.length), dataset.rows.length);
       const least = dataset.multiLabel ? limit / 100 : dataset.labels.length;
       trials.push(...trialsOverSize(recipe, stepsOf(at, { least, limit, noun: 'training row' }, once), limit));
     } else {
@@ -87,21 +87,21 @@ export async function curve(examples: Examples, options: CurveOptions): Promise<
     }
   }
 
-  const nextFit = pacer('measuring', trials.length * rounds.length, controls);
+  const nextFit = pacer('measuring', trials.length * splits.length, controls);
   const points: CurvePoint[] = [];
   for (const { recipe, size, ...point } of trials) {
     // With all terms, the measure makes no difference.
     const twin = points.find(({ method, all }) => point.all && all && method === recipe.method);
-    const marks = [];
-    for (const round of rounds) {
+    const parts = [];
+    for (const split of splits) {
       await nextFit();
       if (twin !== undefined) continue;
-      const training = size === undefined ? round.training : sampleRows(dataset, round.training, size, seed);
-      marks.push(await trainAndTest(trainer, recipe, { ...round, training }, { labels }));
+      const training = size === undefined ? split.training : sampleRows(dataset, split.training, size, seed);
+      parts.push(await trainAndTest(trainer, recipe, { ...split, training }, { labels }));
     }
     const measured = twin
       ? { ...twin, ...point }
-      : { method: recipe.method, ...point, ...findingsOf(marks, beta).evaluation };
+      : { method: recipe.method, ...point, ...findingsOf(parts, beta).evaluation };
     if (measured.documents === 0)
       throw new BagwiseError('mismatch', `no row of ${option('test')} has any of ${option('labels')}.`);
     checkKnownLabels(measured, dataset.labels, once);

@@ -42,9 +42,9 @@ export async function splitWithTestData(
 }
 
 export function splitsOfData(dataset: Dataset, settings: CurveSettings, controls: Controls): TrainTestSplit[] {
-  const splits = splitRows(dataset, settings, settings.seed, controls);
-  const rounds = splits.tested.map((fold) => splitAtFold(dataset, splits, fold));
-  if (rounds.length === 1)
-    inform(controls, `testing on ${grouped(rounds[0].test.length)} of the ${counted(dataset.rows.length, 'row')}.`);
-  return rounds;
+  const folds = splitRows(dataset, settings, settings.seed, controls);
+  const splits = folds.tested.map((fold) => splitAtFold(dataset, folds, fold));
+  if (splits.length === 1)
+    inform(controls, `testing on ${grouped(splits[0].test.length)} of the ${counted(dataset.rows.length, 'row')}.`);
+  return splits;
 }

@@ -25,14 +25,14 @@ function warnOfForeignAnswers({ labels }: Evaluation, controls: Controls): void 
 export async function scorePairs(
   pairs: AsyncIterable<Pair>,
   options: EvaluateOptions,
-  wishes: DetailOptions = {},
+  details: DetailOptions = {},
 ): Promise<Findings> {
   refuseUnknown(options, EVALUATE_OPTIONS, CONTROLS);
   const { labels, beta } = parseOptions(EVALUATE_OPTIONS, options);
   const chosen = labels && new Set(labels);
   const keep = (all: readonly string[]): readonly string[] => (chosen ? all.filter((one) => chosen.has(one)) : all);
   // `labels` drops rows of a one-label task but labels of a multi-label one, and only the last row tells which this is.
-  const [asSingles, asSets] = [new ResultCollector(wishes), new ResultCollector(wishes)];
+  const [asSingles, asSets] = [new ResultCollector(details), new ResultCollector(details)];
   let isMultiLabel = false;
   let unlabelled = 0;
   for await (const { truth, answer, ...document } of pairs) {
@@ -42,10 +42,10 @@ export async function scorePairs(
       continue;
     }
     isMultiLabel ||= truth.length !== 1 || answer.predictedLabels !== undefined;
-    if (!isMultiLabel && keep(truth).length > 0) asSingles.mark(document, truth, answer);
+    if (!isMultiLabel && keep(truth).length > 0) asSingles.add(document, truth, answer);
     const predictedLabels = keep(labelsOf(answer));
     const [best = null] = keep(answer.best === null ? predictedLabels : [answer.best, ...predictedLabels]);
-    asSets.mark(document, keep(truth), {
+    asSets.add(document, keep(truth), {
       ...answer,
       best,
       predictedLabels,
@@ -53,7 +53,7 @@ export async function scorePairs(
     });
   }
   if (unlabelled > 0) warn(options, `skipped ${counted(unlabelled, 'row')} without a true label.`);
-  const findings = findingsOf([(isMultiLabel ? asSets : asSingles).marks()], beta);
+  const findings = findingsOf([(isMultiLabel ? asSets : asSingles).result()], beta);
   if (!findings.evaluation.labels.some(({ support }) => support > 0)) {
     throw new BagwiseError(
       'too-little-data',

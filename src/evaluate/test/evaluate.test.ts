@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { train } from '../../learn/train.js';
 import { score } from '../score/score.js';
-import { evaluate, examine } from './evaluate.js';
+import { evaluate, evaluateInDetail } from './evaluate.js';
 
 const rowsOf = (...pairs) =>
   pairs.map(([labels, text]) => (Array.isArray(labels) ? { labels, text } : { label: labels, text }));
@@ -72,7 +72,12 @@ describe('evaluate', () => {
   it('keeps the surest few mistakes of each kind', async () => {
     const model = await train(TRAINING, { method });
     const wrong = Array.from({ length: 4500 }, (_, at) => ({ label: 'dog', text: at === 7 ? 'meow meow' : 'meow' }));
-    const { mistakes } = await examine(model, [...wrong, { label: 'cow', text: 'woof' }], {}, { mistakes: true });
+    const { mistakes } = await evaluateInDetail(
+      model,
+      [...wrong, { label: 'cow', text: 'woof' }],
+      {},
+      { mistakes: true },
+    );
     expect(mistakes.map(({ id }) => id)).toEqual(['8', '1', '2', '3', '4', '4501']);
     expect(mistakes[0]).toEqual({
       id: '8',

@@ -47,7 +47,11 @@ function isTrainingData(
 }
 
 /** The findings of an exam whose parts ran on threads or on a cluster. It says what the user should know of them. */
-export function concludeExam(model: Model, parts: readonly EvaluatorSummary[], options: EvaluateOptions): Findings {
+export function concludeEvaluation(
+  model: Model,
+  parts: readonly EvaluatorSummary[],
+  options: EvaluateOptions,
+): Findings {
   const { labels: given, beta } = parseOptions(EVALUATE_OPTIONS, options);
   const chosen = given ?? model.chosenLabels;
   const findings = findingsOf(parts, beta);
@@ -76,16 +80,16 @@ export function concludeExam(model: Model, parts: readonly EvaluatorSummary[], o
 }
 
 /** `evaluate`, with what lies behind the evaluation. */
-export async function examine(
+export async function evaluateInDetail(
   model: Model,
   examples: Examples,
   options: EvaluateOptions,
-  wishes: DetailOptions = {},
+  details: DetailOptions = {},
 ): Promise<Findings> {
   if (!(model instanceof Model)) throw new BagwiseError('bad-option', 'evaluate takes a model, then examples.');
   refuseUnknown(options, EVALUATE_OPTIONS, CONTROLS);
   const setup = {
-    ...wishes,
+    ...details,
     labels: parseOptions(EVALUATE_OPTIONS, options).labels ?? model.chosenLabels,
     // Only a worker asks for the bytes, so a small input never pays for encoding a large model.
     get model(): Uint8Array {
@@ -95,7 +99,7 @@ export async function examine(
   const { onNote, onProgress, signal } = options;
   const needs = { labels: true, fields: model.usesFields, columns: model.columns };
   const parts = await toSource(examples).scan(evaluateJob(model), setup, { onNote, onProgress, signal, ...needs });
-  return concludeExam(model, parts, options);
+  return concludeEvaluation(model, parts, options);
 }
 
 /**
@@ -105,5 +109,5 @@ export async function examine(
  * const { accuracy, interval, majorityBaseline } = await evaluate(model, read('test.csv'));
  */
 export async function evaluate(model: Model, examples: Examples, options: EvaluateOptions = {}): Promise<Evaluation> {
-  return (await examine(model, examples, options)).evaluation;
+  return (await evaluateInDetail(model, examples, options)).evaluation;
 }

@@ -28,30 +28,30 @@ export class Evaluator {
   readonly #multiLabel: boolean;
   readonly #chosen: ReadonlySet<string> | undefined;
   readonly #hidesLabels: boolean;
-  readonly #marker: ResultCollector;
+  readonly #collector: ResultCollector;
   readonly #labelTokens: Map<string, number>;
   #unlabelled = 0;
   #dropped = 0;
 
-  constructor(model: Model, exam: EvaluatorOptions) {
-    const chosen = exam.labels && new Set(exam.labels);
+  constructor(model: Model, options: EvaluatorOptions) {
+    const chosen = options.labels && new Set(options.labels);
     this.#classifier = model.classifier;
     this.#multiLabel = model.multiLabel;
     this.#chosen = chosen;
     this.#hidesLabels = chosen !== undefined && model.labels.some((label) => !chosen.has(label));
-    this.#marker = new ResultCollector(exam);
+    this.#collector = new ResultCollector(options);
     this.#labelTokens = new Map(model.labels.map((label) => [label, 0]));
   }
 
   /** Whether the model was right, or nothing for a row that is not scored. A `bag` saves tokenising the row. */
-  examine(row: Row, bag?: Bag): boolean | undefined {
+  add(row: Row, bag?: Bag): boolean | undefined {
     const chosen = this.#chosen;
     const truth = chosen === undefined ? row.labels : row.labels?.filter((label) => chosen.has(label));
     if (truth === undefined) this.#unlabelled++;
     else if (chosen !== undefined && truth.length === 0 && !this.#multiLabel) this.#dropped++;
     else {
       try {
-        return this.#mark(row, truth, bag ?? this.#classifier.terms.bagOf(row));
+        return this.#score(row, truth, bag ?? this.#classifier.terms.bagOf(row));
       } catch (error) {
         throw locate(error, row);
       }
@@ -59,14 +59,14 @@ export class Evaluator {
     return undefined;
   }
 
-  #mark(row: Row, truth: readonly string[], bag: Bag): boolean {
+  #score(row: Row, truth: readonly string[], bag: Bag): boolean {
     const tokens = tokensIn(bag);
     for (const label of truth) {
       const earlier = this.#labelTokens.get(label);
       if (earlier !== undefined) this.#labelTokens.set(label, earlier + tokens);
     }
     const answer = this.#answer(row, bag);
-    this.#marker.mark(row, truth, answer);
+    this.#collector.add(row, truth, answer);
     return isRight(truth, answer);
   }
 
@@ -87,7 +87,7 @@ export class Evaluator {
 
   summary(): EvaluatorSummary {
     const labelTokens = [...this.#labelTokens.values()];
-    return { ...this.#marker.marks(), unlabelled: this.#unlabelled, dropped: this.#dropped, labelTokens };
+    return { ...this.#collector.result(), unlabelled: this.#unlabelled, dropped: this.#dropped, labelTokens };
   }
 }
 
@@ -100,12 +100,12 @@ export function evaluateJob(held?: Model): Job<EvaluatorSetup, readonly Row[], v
   return {
     name: 'evaluate',
     async start(setup) {
-      const examiner = new Evaluator(held ?? (await load(setup.model)), setup);
+      const evaluator = new Evaluator(held ?? (await load(setup.model)), setup);
       return {
         step(rows) {
-          for (const row of rows) examiner.examine(row);
+          for (const row of rows) evaluator.add(row);
         },
-        finish: () => examiner.summary(),
+        finish: () => evaluator.summary(),
       };
     },
   };

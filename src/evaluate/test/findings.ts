@@ -29,13 +29,13 @@ export class ResultCollector {
     this.#mistakes = mistakes ? new Mistakes() : undefined;
   }
 
-  mark({ id, text }: { id: string; text: string }, truth: readonly string[], answer: Answer): void {
+  add({ id, text }: { id: string; text: string }, truth: readonly string[], answer: Answer): void {
     this.#tally.add(truth, answer);
     if (this.#mistakes === undefined || isRight(truth, answer)) return;
     this.#mistakes.add({ id, text, truth, answer: labelsOf(answer), confidence: answer.confidence });
   }
 
-  marks(): PartialResult {
+  result(): PartialResult {
     return { tally: this.#tally.toJSON(), mistakes: this.#mistakes?.surest() ?? [] };
   }
 }

@@ -1,5 +1,5 @@
 import { parseOptions, pickOptions } from '../../../base/options.js';
-import { crossExamine, DEFAULT_FOLDS } from '../../../evaluate/cross-validation/cross-validate.js';
+import { crossValidateInDetail, DEFAULT_FOLDS } from '../../../evaluate/cross-validation/cross-validate.js';
 import { EXPERIMENT_OPTIONS, RECIPES_OPTION_GROUPS } from '../../../evaluate/cross-validation/experiment.js';
 import { SPLIT_OPTIONS } from '../../../evaluate/cross-validation/splits.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
@@ -35,7 +35,7 @@ export const command: Command = {
     };
     const files = openFiles(paths, pickOptions(READ_OPTIONS, flags));
     reporter.check([...(await files.paths()), ...recipePathsOf(flags)]);
-    const { findings, ...validation } = await crossExamine(files, options, { mistakes: reporter.isWanted });
+    const { findings, ...validation } = await crossValidateInDetail(files, options, { mistakes: reporter.isWanted });
     if (flags.json) printJson(validation);
     else print(formatCrossValidation(validation, findings, beta));
     await reporter.write({ command: 'cv', beta, validation, findings });

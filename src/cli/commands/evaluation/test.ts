@@ -1,5 +1,5 @@
 import { parseOptions, pickOptions } from '../../../base/options.js';
-import { examine } from '../../../evaluate/test/evaluate.js';
+import { evaluateInDetail } from '../../../evaluate/test/evaluate.js';
 import { EVALUATE_OPTIONS } from '../../../evaluate/test/options.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
 import { coverageOf } from '../../../metrics/confidence.js';
@@ -22,7 +22,7 @@ export const command: Command = {
     const model = await loadModel(modelPath);
     reporter.check([modelPath, ...(await files.paths())]);
     const options = { ...pickOptions(EVALUATE_OPTIONS, flags), ...reporter.controls };
-    const findings = await examine(model, files, options, { mistakes: reporter.isWanted });
+    const findings = await evaluateInDetail(model, files, options, { mistakes: reporter.isWanted });
     const { evaluation, tally } = findings;
     if (flags.json) printJson(evaluation);
     else print(formatEvaluation(evaluation, { beta, coverage: coverageOf(tally) }));
