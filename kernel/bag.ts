@@ -65,6 +65,11 @@ export function closeBag(): u32 {
   return distinct;
 }
 
+/** A function, because JavaScript calls one much faster than it reads a global. */
+export function bagIdsAddress(): usize {
+  return bagIds;
+}
+
 export function takeUnknown(): u32 {
   const taken = unknown;
   unknown = 0;

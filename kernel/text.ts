@@ -4,9 +4,11 @@ import { allocate, setU32, u32At } from './memory';
 import { classAt, findTokens, prepare, SPACE, tokenEnds, tokenStarts, widthAt } from './tokens';
 import { BATCH } from './vocabulary';
 
-export { bagCounts, closeBag, takeUnknown } from './bag';
+export { bagCounts, bagIdsAddress, closeBag, takeUnknown } from './bag';
+export { allocate } from './memory';
+export { addRows } from './scores';
 export { reserveClasses } from './tokens';
-export { adopt, bagIds, configure, reserve, size, termBytes, termStarts } from './vocabulary';
+export { adopt, configure, reserve, size, termBytes, termStarts } from './vocabulary';
 
 const CHARACTERS_PREFIX: u8 = 1;
 /** Each queued character n-gram is put together here, behind its prefix. Eight characters take up to 32 bytes. */
@@ -26,8 +28,9 @@ export function reserveInput(bytes: u32): usize {
   return input;
 }
 
-export function prepareInput(length: u32, lowers: bool): void {
-  prepare(input, length, lowers);
+/** Takes the text at `source`, which is the input or fits in it. */
+export function prepareInput(source: usize, length: u32, lowers: bool): void {
+  prepare(input, source, length, lowers);
 }
 
 /** Rewrites the tokens with one space between, so that any n-gram of them is a slice. */

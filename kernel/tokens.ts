@@ -27,12 +27,16 @@ export function widthAt(at: usize): u32 {
   return max<u32>(1, clz(~((<u32>load<u8>(at)) << 24)));
 }
 
-/** The class of the character of two to four bytes that starts at `at`. */
-export function classAt(at: usize, width: u32): u8 {
+/** The code point of the character of two to four bytes that starts at `at`. */
+export function codePointAt(at: usize, width: u32): u32 {
   const bytes = load<u32>(at);
   const bits =
     ((bytes & (0x7f >> width)) << 18) | ((bytes & 0x3f00) << 4) | ((bytes >> 10) & 0xfc0) | ((bytes >> 24) & 0x3f);
-  return load<u8>(classes + (bits >> (6 * (4 - width))));
+  return bits >> (6 * (4 - width));
+}
+
+export function classAt(at: usize, width: u32): u8 {
+  return load<u8>(classes + inline.always(codePointAt(at, width)));
 }
 
 function within(bytes: v128, first: i32, last: i32): v128 {
@@ -43,14 +47,14 @@ function bitsOf(lanes: v128, offset: u32): u64 {
   return (<u64>i8x16.bitmask(lanes)) << offset;
 }
 
-/** Lower-cases ASCII in place, and pads the text with a block of spaces. */
-export function prepare(text: usize, length: u32, lowers: bool): void {
-  for (let at: u32 = 0; at < 80; at += 16) v128.store(text + length + at, i8x16.splat(32));
-  if (!lowers) return;
-  for (let at = text; at < text + length; at += 16) {
-    const bytes = v128.load(at);
-    v128.store(at, v128.or(bytes, v128.and(inline.always(within(bytes, 65, 90)), i8x16.splat(32))));
+/** Copies a text from `source`, which may be where it goes, lower-cases its ASCII, and pads it with a block of spaces. */
+export function prepare(text: usize, source: usize, length: u32, lowers: bool): void {
+  const caseBit = i8x16.splat(lowers ? 32 : 0);
+  for (let at: u32 = 0; at < length; at += 16) {
+    const bytes = v128.load(source + at);
+    v128.store(text + at, v128.or(bytes, v128.and(inline.always(within(bytes, 65, 90)), caseBit)));
   }
+  for (let at: u32 = 0; at < 80; at += 16) v128.store(text + length + at, i8x16.splat(32));
 }
 
 /** Appends the positions of the set bits. Eights are written blindly, which spares most mispredicted exits. */

@@ -144,7 +144,7 @@ function append(start: usize, length: u32): u32 {
 }
 
 /** A term that is found away from home swaps into its home slot, so that the commonest terms end up in theirs. */
-function probe(start: usize, length: u32): u32 {
+export function probe(start: usize, length: u32): u32 {
   const key = inline.always(keyOf(start, length));
   const home = inline.always(homeOf(key, slotMask, seedLow, seedHigh));
   for (let at = home; ; at = (at + 16) & slotMask) {

@@ -1,4 +1,4 @@
-import type { TextSettings } from './options.js';
+import { type TextSettings, usesFields } from './options.js';
 import type { Rule } from './rules.js';
 import { lowerCase, normalise } from './tokens/normalise.js';
 import { type Span, tokenise } from './tokens/tokenise.js';
@@ -9,6 +9,8 @@ export interface Analyser {
   readonly rules: readonly Rule[];
   /** Whether `tokens` is the plain tokeniser and nothing else, so that the kernel can stand in for it. */
   readonly hasPlainTokens: boolean;
+  /** Whether a document's terms follow from its `FoldedText` alone. */
+  readonly takesFoldedText: boolean;
   /** Normalises, and lower-cases unless the settings keep case. */
   fold(text: string): string;
   /** The tokens of folded text, without stop words, stemmed. */
@@ -25,10 +27,12 @@ export async function createAnalyser(settings: TextSettings): Promise<Analyser> 
   const stem =
     settings.stem === undefined ? undefined : await (await import('./tokens/stemmers.js')).loadStemmer(settings.stem);
   const stopWords = new Set(settings.stopWords);
+  const hasPlainTokens = tokenPattern === undefined && stem === undefined && stopWords.size === 0;
   return {
     settings,
     rules: settings.rules === undefined ? [] : (await import('./rules.js')).parseRules(settings.rules),
-    hasPlainTokens: tokenPattern === undefined && stem === undefined && stopWords.size === 0,
+    hasPlainTokens,
+    takesFoldedText: hasPlainTokens && !keepCase && !usesFields(settings),
     fold: (text) => (keepCase ? normalise(text) : lowerCase(normalise(text))),
     *tokens(folded) {
       for (const token of split(folded)) {

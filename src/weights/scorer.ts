@@ -103,6 +103,13 @@ export function addTerms(weights: Weights, bag: Omit<Bag, 'counts'>, values: Flo
 
 /** Adds a document's score, with the bias, to each label's. */
 export function scoreBag(weights: Weights, bag: Bag, scores: Float64Array): void {
-  for (let label = 0; label < scores.length; label++) scores[label] += weights.bias[label];
-  addTerms(weights, bag, valuesOf(weights.valuation, bag), scores);
+  const { bias, valuation, rows, perLabel, perTerm, perGroup } = weights;
+  for (let label = 0; label < scores.length; label++) scores[label] += bias[label];
+  if (bag.addRows === undefined || rows === undefined || typeof valuation !== 'string' || perTerm || perGroup) {
+    addTerms(weights, bag, valuesOf(valuation, bag), scores);
+    return;
+  }
+  // The kernel makes the same sums several times as fast.
+  const mass = bag.addRows(rows, valuation === 'presence', scores) + (weights.chargesUnknown ? bag.unknown : 0);
+  for (let label = 0; label < scores.length; label++) scores[label] += mass * perLabel[label];
 }

@@ -8,12 +8,34 @@ export interface Bag {
   counts: Uint32Array;
   /** Occurrences of terms that the vocabulary lacks. */
   unknown: number;
+  /** How many of those are character n-grams. A bag that comes from a `Vocabulary` has it. */
+  unknownCharacters?: number;
+  /**
+   * Only a bag that lies in the kernel has this. It adds each term's row of `rows` to `scores`, once or for each
+   * occurrence, and returns the number of rows that it added.
+   */
+  addRows?(rows: Float64Array, once: boolean, scores: Float64Array): number;
+}
+
+/** A stretch of UTF-8 that has been normalised and, apart from its ASCII, lower-cased. */
+export interface FoldedText {
+  /** The texts of one block share this array, so that a vocabulary takes all of them in with one copy. */
+  readonly bytes: Uint8Array;
+  readonly start: number;
+  readonly end: number;
+}
+
+export const FOLDED: unique symbol = Symbol();
+
+/** A reader may bring a document's text as bytes too. The string is then made only if something asks for it. */
+export interface FoldedDocument extends Document {
+  readonly [FOLDED]?: FoldedText;
 }
 
 /** Turns documents into term ids. */
 export interface Vocabulary {
   /** The next call reuses the bag. */
-  bagOf(document: Document): Bag;
+  bagOf(document: FoldedDocument): Bag;
   /** The terms by id. The next `bagOf` may reuse the list's memory. */
   terms(): TermList;
 }

@@ -4,24 +4,27 @@ import { compileKernel } from '../../base/wasm.js';
 import type { Analyser } from '../analyser.js';
 import { visitExtras, visitWords } from '../terms.js';
 import { characterClasses, NORMALISED_END } from '../tokens/characters.js';
-import type { Bag, Vocabulary } from './bag.js';
+import { type Bag, FOLDED, type FoldedDocument, type FoldedText, type Vocabulary } from './bag.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 import { type TermList, termCount } from './term-list.js';
 
-/** What kernel/text.ts exports. Addresses arrive as signed numbers. */
-interface Kernel extends Record<'size' | 'termBytes' | 'termStarts' | 'bagIds' | 'bagCounts', { value: number }> {
+/** What kernel/text.ts exports. Addresses arrive as signed numbers. A call is faster with numbers than with booleans. */
+interface Kernel extends Record<'size' | 'termBytes' | 'termStarts' | 'bagCounts', { value: number }> {
   memory: WebAssembly.Memory;
   configure(seedLow: bigint, seedHigh: bigint, longestTerm: number, mostTerms: number, mostBytes: number): void;
   reserve(terms: number, bytes: number): void;
   adopt(terms: number): void;
+  allocate(bytes: bigint): number;
   reserveClasses(count: number): number;
   reserveInput(bytes: number): number;
-  prepareInput(length: number, lowers: boolean): void;
-  countWords(length: number, shortest: number, longest: number, keepsSymbols: boolean): void;
+  prepareInput(source: number, length: number, lowers: 0 | 1): void;
+  countWords(length: number, shortest: number, longest: number, keepsSymbols: 0 | 1): void;
   countCharacters(length: number, shortest: number, longest: number): void;
   countListed(length: number): void;
   closeBag(): number;
   takeUnknown(): number;
+  bagIdsAddress(): number;
+  addRows(size: number, most: number, rows: number, width: number, scores: number): number;
 }
 
 const KERNEL_LIMITS = [LIMITS.term, LIMITS.terms, LIMITS.termBytes];
@@ -50,14 +53,65 @@ function randomSeed(): bigint {
   return (BigInt(Math.floor(Math.random() * 2 ** 32)) << 32n) | BigInt(Math.floor(Math.random() * 2 ** 32));
 }
 
+/** The last document's bag, as views of the kernel's memory. */
+class KernelBag implements Bag {
+  size = 0;
+  ids: Uint32Array = new Uint32Array();
+  counts: Uint32Array = new Uint32Array();
+  unknown = 0;
+  unknownCharacters = 0;
+  readonly #kernel: Kernel;
+  #idsAddress = 0;
+  #rows: Float64Array | undefined;
+  /** Of the kernel's copy of the rows, which the scores follow. */
+  #rowsAddress = 0;
+  #scores: Float64Array = new Float64Array();
+
+  constructor(kernel: Kernel) {
+    this.#kernel = kernel;
+  }
+
+  /** Growing the memory empties every view of it, and a growing vocabulary moves the bag. */
+  renewViews(): void {
+    const kernel = this.#kernel;
+    if (this.ids.length > 0 && this.#idsAddress === kernel.bagIdsAddress()) return;
+    this.#idsAddress = kernel.bagIdsAddress();
+    this.ids = new Uint32Array(kernel.memory.buffer, this.#idsAddress >>> 0);
+    this.counts = new Uint32Array(kernel.memory.buffer, kernel.bagCounts.value >>> 0);
+  }
+
+  addRows(rows: Float64Array, once: boolean, scores: Float64Array): number {
+    const kernel = this.#kernel;
+    const width = scores.length;
+    const isNew = rows !== this.#rows;
+    if (isNew) {
+      this.#rows = rows;
+      this.#rowsAddress = kernel.allocate(BigInt(rows.byteLength + scores.byteLength)) >>> 0;
+      new Float64Array(kernel.memory.buffer, this.#rowsAddress).set(rows);
+      this.renewViews();
+    }
+    const address = this.#rowsAddress + 8 * rows.length;
+    if (isNew || this.#scores.length === 0) this.#scores = new Float64Array(kernel.memory.buffer, address, width);
+    const own = this.#scores;
+    for (let label = 0; label < width; label++) own[label] = scores[label];
+    const added = kernel.addRows(this.size, once ? 1 : -1, this.#rowsAddress, width, address);
+    for (let label = 0; label < width; label++) scores[label] = own[label];
+    return added;
+  }
+}
+
 /** A vocabulary inside its own instance of the SIMD kernel. */
 export class KernelVocabulary implements Vocabulary {
   readonly #analyser: Analyser;
   readonly #kernel: Kernel;
-  readonly #bag: Bag = { size: 0, ids: new Uint32Array(), counts: new Uint32Array(), unknown: 0 };
+  readonly #bag: KernelBag;
   #input: Uint8Array = new Uint8Array();
   #inputAddress = 0;
   #inputCapacity = 0;
+  /** The block of folded texts that the kernel has a copy of. */
+  #block: Uint8Array | undefined;
+  #blockAddress = 0;
+  #blockCapacity = 0;
   #hasClasses = false;
   #passedLimit: number | undefined;
 
@@ -68,6 +122,7 @@ export class KernelVocabulary implements Vocabulary {
     const kernel = new WebAssembly.Instance(module, { vocabulary: { pastLimit: refuse } }).exports as unknown as Kernel;
     this.#analyser = analyser;
     this.#kernel = kernel;
+    this.#bag = new KernelBag(kernel);
     kernel.configure(randomSeed(), randomSeed(), LIMITS.term.most, LIMITS.terms.most, LIMITS.termBytes.most);
     kernel.reserve(Math.max(FIRST_CAPACITY, terms ? termCount(terms) : 0), terms?.bytes.length ?? 0);
     if (terms === undefined) return;
@@ -76,27 +131,25 @@ export class KernelVocabulary implements Vocabulary {
     kernel.adopt(termCount(terms));
   }
 
-  bagOf(document: Document): Bag {
+  bagOf(document: FoldedDocument): Bag {
     const kernel = this.#kernel;
     const bag = this.#bag;
-    checkLimit(document.text.length, LIMITS.document);
+    const folded = this.#analyser.takesFoldedText ? document[FOLDED] : undefined;
     this.#passedLimit = undefined;
+    bag.unknown = 0;
     try {
-      this.#countText(document.text);
+      if (folded === undefined) this.#countString(document.text);
+      else this.#countFolded(folded);
       if (!this.#analyser.hasPlainTokens || this.#analyser.rules.length > 0 || this.#analyser.settings.fields) {
         this.#countMadeTerms(document);
       }
     } finally {
       // Also after a refusal, so that the next document starts from an empty bag.
       bag.size = kernel.closeBag();
-      bag.unknown = kernel.takeUnknown();
+      bag.unknown += kernel.takeUnknown();
     }
     if (this.#passedLimit !== undefined) throw pastLimit(KERNEL_LIMITS[this.#passedLimit]);
-    // Growing the memory empties every view of it.
-    if (bag.ids.length === 0 || bag.ids.byteOffset !== kernel.bagIds.value >>> 0) {
-      bag.ids = this.#u32From(kernel.bagIds);
-      bag.counts = this.#u32From(kernel.bagCounts);
-    }
+    bag.renewViews();
     return bag;
   }
 
@@ -110,33 +163,65 @@ export class KernelVocabulary implements Vocabulary {
     return new Uint32Array(this.#kernel.memory.buffer, address.value >>> 0);
   }
 
+  #reserveInput(bytes: number): void {
+    if (bytes < this.#inputCapacity) return;
+    this.#inputCapacity = Math.max(bytes + 1024, 2 * this.#inputCapacity);
+    this.#inputAddress = this.#kernel.reserveInput(this.#inputCapacity) >>> 0;
+  }
+
   /** Writes text into the kernel's input, and returns its length in bytes. */
   #write(text: string): number {
-    if (3 * text.length >= this.#inputCapacity) {
-      this.#inputCapacity = Math.max(3 * text.length + 1024, 2 * this.#inputCapacity);
-      this.#inputAddress = this.#kernel.reserveInput(this.#inputCapacity) >>> 0;
-    }
+    this.#reserveInput(3 * text.length);
     if (this.#input.length !== this.#inputCapacity) {
       this.#input = new Uint8Array(this.#kernel.memory.buffer, this.#inputAddress, this.#inputCapacity);
     }
     return encoder.encodeInto(text, this.#input).written;
   }
 
-  #countText(text: string): void {
-    const kernel = this.#kernel;
-    const { ngrams, chars, symbols, keepCase } = this.#analyser.settings;
+  /** The kernel needs the classes of the characters before the first text that is not ASCII. */
+  #provideClasses(): void {
+    if (this.#hasClasses) return;
+    const address = this.#kernel.reserveClasses(NORMALISED_END) >>> 0;
+    new Uint8Array(this.#kernel.memory.buffer).set(characterClasses().subarray(0, NORMALISED_END), address);
+    this.#hasClasses = true;
+  }
+
+  #countString(text: string): void {
+    checkLimit(text.length, LIMITS.document);
     let length = this.#write(text);
     if (length !== text.length) {
       if (NEEDS_FOLDING.test(text)) length = this.#write(this.#analyser.fold(text));
-      if (!this.#hasClasses) {
-        const address = kernel.reserveClasses(NORMALISED_END) >>> 0;
-        new Uint8Array(kernel.memory.buffer).set(characterClasses().subarray(0, NORMALISED_END), address);
-        this.#hasClasses = true;
-      }
+      this.#provideClasses();
     }
-    kernel.prepareInput(length, !keepCase);
-    if (ngrams[1] > 0 && this.#analyser.hasPlainTokens) kernel.countWords(length, ngrams[0], ngrams[1], symbols);
-    if (chars[1] > 0) kernel.countCharacters(length, chars[0], chars[1]);
+    this.#countBytes(this.#inputAddress, length);
+  }
+
+  #countFolded({ bytes, start, end }: FoldedText): void {
+    if (bytes !== this.#block) {
+      if (bytes.length > this.#blockCapacity) {
+        this.#blockCapacity = 2 * bytes.length;
+        this.#blockAddress = this.#kernel.allocate(BigInt(this.#blockCapacity)) >>> 0;
+      }
+      new Uint8Array(this.#kernel.memory.buffer).set(bytes, this.#blockAddress);
+      this.#block = bytes;
+      this.#provideClasses();
+    }
+    this.#reserveInput(end - start);
+    this.#countBytes(this.#blockAddress + start, end - start);
+  }
+
+  #countBytes(address: number, length: number): void {
+    const kernel = this.#kernel;
+    const bag = this.#bag;
+    const { ngrams, chars, symbols, keepCase } = this.#analyser.settings;
+    kernel.prepareInput(address, length, keepCase ? 0 : 1);
+    if (ngrams[1] > 0 && this.#analyser.hasPlainTokens)
+      kernel.countWords(length, ngrams[0], ngrams[1], symbols ? 1 : 0);
+    if (chars[1] === 0) return;
+    bag.unknown = kernel.takeUnknown();
+    kernel.countCharacters(length, chars[0], chars[1]);
+    bag.unknownCharacters = kernel.takeUnknown();
+    bag.unknown += bag.unknownCharacters;
   }
 
   /** Terms that need a pattern, a stemmer or a field are made by the specification, and only counted here. */

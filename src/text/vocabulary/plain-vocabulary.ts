@@ -1,7 +1,7 @@
 import type { Document } from '../../base/documents.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
 import type { Analyser } from '../analyser.js';
-import { visitTerms } from '../terms.js';
+import { CHARACTERS, visitTerms } from '../terms.js';
 import type { Bag, Vocabulary } from './bag.js';
 import { type TermList, termAt, termCount, toTermList } from './term-list.js';
 
@@ -21,9 +21,11 @@ export class PlainVocabulary implements Vocabulary {
     checkLimit(document.text.length, LIMITS.document);
     const counts = new Map<number, number>();
     let unknown = 0;
+    let unknownCharacters = 0;
     visitTerms(this.#analyser, document, (term) => {
       if (this.#grows && !this.#ids.has(term)) this.#ids.set(term, this.#ids.size);
       const id = this.#ids.get(term);
+      if (id === undefined && term.startsWith(CHARACTERS)) unknownCharacters++;
       if (id === undefined) unknown++;
       else counts.set(id, (counts.get(id) ?? 0) + 1);
     });
@@ -32,6 +34,7 @@ export class PlainVocabulary implements Vocabulary {
       ids: Uint32Array.from(counts.keys()),
       counts: Uint32Array.from(counts.values()),
       unknown,
+      unknownCharacters,
     };
   }
 

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { byCodePoint } from '../../base/labels.js';
 import { textSettingsOf, toRecipe } from '../../learn/recipe.js';
+import { train } from '../../learn/train.js';
+import { scoreBag } from '../../weights/scorer.js';
 import { createAnalyser } from '../analyser.js';
 import { displayTerm, visitTerms } from '../terms.js';
 import { KernelVocabulary, textKernel } from './kernel-vocabulary.js';
@@ -18,9 +20,13 @@ async function termsOf(text, options = {}, fields = undefined) {
 }
 
 function contentOf(vocabulary, document) {
-  const { size, ids, counts, unknown } = vocabulary.bagOf(document);
+  const { size, ids, counts, unknown, unknownCharacters } = vocabulary.bagOf(document);
   const terms = vocabulary.terms();
-  return { unknown, terms: new Map(Array.from({ length: size }, (_, at) => [termAt(terms, ids[at]), counts[at]])) };
+  return {
+    unknown,
+    unknownCharacters,
+    terms: new Map(Array.from({ length: size }, (_, at) => [termAt(terms, ids[at]), counts[at]])),
+  };
 }
 
 describe('the specification', () => {
@@ -105,6 +111,27 @@ describe('the kernel', () => {
       for (const document of documents) expect(contentOf(fixed[0], document)).toEqual(contentOf(fixed[1], document));
     });
     await fc.assert(property, { numRuns: 400 });
+  });
+
+  it('scores a bag as the scorer does, to the last bit', async () => {
+    const words = fc.array(fc.constantFrom(...'abcdefg'), { maxLength: 30 }).map((list) => list.join(' '));
+    const examples = fc.array(fc.record({ text: words, label: fc.constantFrom(...'vwxyz') }), { maxLength: 12 });
+    const settings = fc.constantFrom(...['multinomial', 'binary', 'bernoulli'].map((method) => ({ method })), {
+      method: 'multinomial',
+      vocabulary: 'per-label',
+    });
+    const property = fc.asyncProperty(examples, settings, words, async (more, given, asked) => {
+      const model = await train([{ text: 'a b', label: 'x' }, { text: 'b', label: 'y' }, ...more], given);
+      const { terms } = model.classifier;
+      const bag = terms.bagOf({ text: asked });
+      const [fast, plain] = [bag, { ...bag }].map((each) => {
+        const scores = new Float64Array(model.labels.length);
+        scoreBag(terms.weights, each, scores);
+        return scores;
+      });
+      expect(fast).toEqual(plain);
+    });
+    await fc.assert(property, { numRuns: 60 });
   });
 
   it('classifies every code point as the specification does', async () => {

@@ -1,0 +1,29 @@
+// Scores the last bag by a table that has a row for each term. `addRows` in src/weights/scorer.ts is the specification:
+// the same products are added in the same order, so the sums are the same to the last bit.
+import { bagCounts } from './bag';
+import { u32At } from './memory';
+import { bagIds } from './vocabulary';
+
+/**
+ * Adds each term's row of `width` weights to `scores`, times its occurrences but at most `most` times. Returns the
+ * number of rows added. With an odd width, the place after the last score is overwritten.
+ */
+export function addRows(size: u32, most: u32, rows: usize, width: u32, scores: usize): u32 {
+  const ids = bagIds;
+  const counts = bagCounts;
+  const rowBytes: u32 = 8 * width;
+  let total: u32 = 0;
+  // Labels go in pairs, whose sums stay in a register.
+  for (let pair: u32 = 0; pair < rowBytes; pair += 16) {
+    let sums = v128.load(scores + pair);
+    total = 0;
+    for (let at: u32 = 0; at < size; at++) {
+      const times = min(u32At(counts, at), most);
+      const weights = v128.load(rows + pair + rowBytes * u32At(ids, at));
+      sums = f64x2.add(sums, f64x2.mul(f64x2.convert_low_i32x4_s(i32x4.splat(times)), weights));
+      total += times;
+    }
+    v128.store(scores + pair, sums);
+  }
+  return total;
+}
