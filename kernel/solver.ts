@@ -2,17 +2,18 @@
 // algorithm 3). Four problems on one matrix are solved at once, one in each lane of a vector: the time goes into
 // fetching weights, and one fetch brings all four.
 //
-// Each lane minimises   ½ (Σⱼ wⱼ² / sⱼ + b²) + C Σᵢ max(0, 1 − yᵢ (w·xᵢ + b))²
+// Each lane minimises   ½ (Σⱼ wⱼ² / sⱼ + b²) + C Σᵢ cᵢ max(0, 1 − yᵢ (w·xᵢ + b))²
 //
-//   xᵢ, yᵢ   row i and its sign, +1 or −1
+//   xᵢ, yᵢ   row i and its sign, +1 or −1. A row whose sign is 0 is left out of that lane.
+//   cᵢ       row i's weight
 //   w, b     the weights and the bias
-//   sⱼ       column j's stretch. With sⱼ = rⱼ² this is the plain SVM on columns scaled by rⱼ, with the scale
+//   sⱼ       column j's scale. With sⱼ = rⱼ² this is the plain SVM on columns multiplied by rⱼ, with that factor
 //            already folded back into w.
 //   αᵢ ≥ 0   the dual variables: wⱼ = sⱼ Σᵢ αᵢ yᵢ xᵢⱼ and b = Σᵢ αᵢ yᵢ
 //
-// The dual's gradient is Gᵢ = yᵢ (w·xᵢ + b) − 1 + αᵢ / 2C. A pass takes a Newton step in each αᵢ, in random order.
+// The dual's gradient is Gᵢ = yᵢ (w·xᵢ + b) − 1 + αᵢ / (2 C cᵢ). A pass takes a Newton step in each αᵢ, in random order.
 // Rows that look sure to keep αᵢ = 0 are set aside. It stops when, in a pass over all rows, the projected gradients
-// of every lane lie within the tolerance of one another.
+// of every lane lie within the tolerance of one another, or else after `MOST_PASSES`, without having converged.
 import { setU32, u32At } from './memory';
 
 export { allocate, releaseAll } from './memory';
@@ -24,7 +25,7 @@ let entries: usize = 0;
 let starts: usize = 0;
 /** For each column, the four w and then the four s. The bias is a column that every row has. */
 let columns: usize = 0;
-/** For each row, the four y, the four α, and the dual's four second derivatives (0 until they are needed). */
+/** For each row, the four y, the four α, the dual's four second derivatives (0 until they are needed), and 1 / (2 C cᵢ). */
 let states: usize = 0;
 let order: usize = 0;
 let random: u32 = 0;
@@ -65,7 +66,7 @@ function dot(row: u32): v128 {
 }
 
 /** Σⱼ sⱼ xⱼ² */
-function stretchedSquares(row: u32): v128 {
+function scaledSquares(row: u32): v128 {
   let sum = f32x4.splat(0);
   for (let entry = firstEntry(row), end = firstEntry(row + 1); entry < end; entry += 8) {
     sum = f32x4.add(sum, f32x4.mul(inline.always(product(columns + 16, entry)), v128.load32_splat(entry, 4)));
@@ -97,8 +98,8 @@ function shuffle(count: u32): void {
   }
 }
 
-/** Fits the first `rows` rows, from w = 0 and α = 0. `ridge` is 1 / 2C. Returns the number of passes. */
-export function solve(rows: u32, ridge: f32, tolerance: f32, seed: u32): i32 {
+/** Fits the first `rows` rows, from w = 0 and α = 0. Returns whether it converged. */
+export function solve(rows: u32, tolerance: f32, seed: u32): bool {
   const zero = f32x4.splat(0);
   const never = f32x4.splat(f32.MAX_VALUE);
   random = seed;
@@ -112,13 +113,14 @@ export function solve(rows: u32, ridge: f32, tolerance: f32, seed: u32): i32 {
     shuffle(active);
     for (let at: u32 = 0; at < active; at++) {
       const row = u32At(order, at);
-      const state = states + 48 * row;
+      const state = states + 64 * row;
       const sign = v128.load(state);
       const alpha = v128.load(state, 16);
-      const shortfall = f32x4.sub(f32x4.mul(sign, dot(row)), f32x4.splat(1));
-      const gradient = f32x4.add(shortfall, f32x4.mul(alpha, f32x4.splat(ridge)));
+      const ridge = v128.load32_splat(state, 48);
+      const shortfall = f32x4.sub(f32x4.mul(sign, dot(row)), f32x4.abs(sign));
+      const gradient = f32x4.add(shortfall, f32x4.mul(alpha, ridge));
       const isAtBound = f32x4.eq(alpha, zero);
-      if (i32x4.all_true(v128.and(isAtBound, f32x4.gt(gradient, setAsideAbove)))) {
+      if (i32x4.all_true(v128.and(isAtBound, v128.or(f32x4.gt(gradient, setAsideAbove), f32x4.eq(sign, zero))))) {
         swap(at--, --active);
         continue;
       }
@@ -126,18 +128,18 @@ export function solve(rows: u32, ridge: f32, tolerance: f32, seed: u32): i32 {
       if (i32x4.all_true(f32x4.eq(projected, zero))) continue;
       highest = f32x4.pmax(highest, projected);
       lowest = f32x4.pmin(lowest, projected);
-      if (load<f32>(state, 32) === 0) v128.store(state, f32x4.add(stretchedSquares(row), f32x4.splat(ridge)), 32);
+      if (load<f32>(state, 32) === 0) v128.store(state, f32x4.add(scaledSquares(row), ridge), 32);
       const next = f32x4.pmax(f32x4.sub(alpha, f32x4.div(gradient, v128.load(state, 32))), zero);
       v128.store(state, next, 16);
       addRow(row, f32x4.mul(f32x4.sub(next, alpha), sign));
     }
     setAsideAbove = highest;
     if (!i32x4.all_true(f32x4.le(f32x4.sub(highest, lowest), f32x4.splat(tolerance)))) continue;
-    if (isWhole) return pass;
+    if (isWhole) return true;
     active = rows;
     setAsideAbove = never;
   }
-  return MOST_PASSES;
+  return false;
 }
 
 /** Writes the four scores of each row from `first` up to `end`. */

@@ -18,7 +18,7 @@ export function argmax(values: ArrayLike<number>): number {
   return best;
 }
 
-/** Turns sizes, each stored one place late, into the starts of consecutive runs. */
+/** Turns counts into offsets, in place. On entry, `starts[i + 1]` holds the size of run i. */
 export function accumulate(starts: Uint32Array): Uint32Array {
   for (let at = 1; at < starts.length; at++) starts[at] += starts[at - 1];
   return starts;

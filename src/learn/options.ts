@@ -1,5 +1,5 @@
 import type { Controls } from '../base/controls.js';
-import { choice, integer, label, number, set, toggle } from '../base/kinds.js';
+import { choice, integer, label, number, set, text, toggle } from '../base/kinds.js';
 import type { Declarations, Given, Kind } from '../base/options.js';
 import { BAYES_OPTIONS, SELECTION_OPTIONS } from '../counts/options.js';
 import { METHODS } from '../model/model-data.js';
@@ -51,7 +51,22 @@ export const LEARNING_OPTIONS = {
   },
 } as const satisfies Declarations;
 
+const ROW_OPTIONS = {
+  /** Rows with the same value in this column share a fold, as near copies do. */
+  groupColumn: { kind: text, argument: 'name', help: 'rows with the same value in this column stay in one fold' },
+  /** How much each row counts in learning: a number above 0. For `auto` and `svm`. */
+  weightColumn: { kind: text, argument: 'name', help: 'how much each row counts in learning' },
+  /** Rows that are true in this column are learned from, and never scored. A column named `learnOnly` needs no option. */
+  learnOnlyColumn: {
+    kind: text,
+    argument: 'name',
+    help: 'rows that are true in this column are learned from, and never scored',
+  },
+} as const satisfies Declarations;
+
 const TRUST_OPTIONS = {
+  /** Rows with this label fit no label. It is never predicted, and refusing such a row is right. */
+  outside: { kind: label, argument: 'label', help: 'rows with this label fit no label, and should get no answer' },
   /** Answer only when sure enough to be right at least this often. */
   precision: {
     kind: number('a number above 0 and below 1, such as 0.98', (value) => value > 0 && value < 1),
@@ -69,10 +84,17 @@ export const TRAIN_OPTION_GROUPS = {
   Learning: LEARNING_OPTIONS,
   Text: TEXT_OPTIONS,
   Selection: SELECTION_OPTIONS,
+  Rows: ROW_OPTIONS,
   Trust: TRUST_OPTIONS,
 } as const;
 
-export const TRAIN_OPTIONS = { ...LEARNING_OPTIONS, ...TEXT_OPTIONS, ...SELECTION_OPTIONS, ...TRUST_OPTIONS } as const;
+export const TRAIN_OPTIONS = {
+  ...LEARNING_OPTIONS,
+  ...TEXT_OPTIONS,
+  ...SELECTION_OPTIONS,
+  ...ROW_OPTIONS,
+  ...TRUST_OPTIONS,
+} as const;
 
 /** The options that say what to train. They are the flags of `bagwise train`, in camelCase. */
 export type RecipeOptions = Given<typeof TRAIN_OPTIONS>;

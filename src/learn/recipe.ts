@@ -28,6 +28,13 @@ export function toRecipe(options: object): Recipe {
   };
   const recipe = { ...parseOptions(TRAIN_OPTIONS, given), given };
   checkVocabulary(recipe, recipe.multiLabel);
+  if (recipe.weightColumn !== undefined && isCountRecipe(recipe)) {
+    const problem = `${option('method', recipe.method)} counts each row once.`;
+    throw new BagwiseError(
+      'bad-option',
+      `${problem} For ${option('weightColumn')}, use ${option('method', 'auto')} or ${option('method', 'svm')}.`,
+    );
+  }
   return recipe;
 }
 
@@ -43,7 +50,11 @@ export function isCountRecipe({ method }: Recipe): boolean {
 
 /** Whether the recipe gives an open model, which can be trained in one pass over a stream. */
 export function isOpenRecipe(recipe: Recipe): boolean {
-  return isCountRecipe(recipe) && !recipe.calibrate && recipe.precision === undefined && recipe.maxSize === undefined;
+  return (
+    isCountRecipe(recipe) &&
+    !recipe.calibrate &&
+    [recipe.precision, recipe.maxSize, recipe.outside].every((given) => given === undefined)
+  );
 }
 
 export function countSettingsOf(recipe: Recipe): CountSettings {

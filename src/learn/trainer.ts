@@ -17,7 +17,6 @@ import { bagAt, type Corpus, tokenise } from './data/corpus.js';
 import type { Dataset } from './data/dataset.js';
 import { Task } from './data/task.js';
 import { type Assessment, finish } from './final-model.js';
-import { copyKey } from './folds/assign.js';
 import { countSettingsOf, isCountRecipe, isOpenRecipe, type Recipe, selectsTerms, textSettingsOf } from './recipe.js';
 import { featureScaleOf } from './svm/scale.js';
 
@@ -66,8 +65,8 @@ export class Trainer {
 
   /** The model that `train` would give for these rows alone, with the features that suit the whole dataset. `rows` ascend. */
   async fit(recipe: Recipe, rows: Uint32Array): Promise<Model> {
-    const keyAt = (row: number): string => copyKey(this.#dataset.rows[row]);
-    if (!isOpenRecipe(recipe) && rows.every((row) => keyAt(row) === keyAt(rows[0]))) {
+    const { groupOf } = this.#dataset;
+    if (!isOpenRecipe(recipe) && rows.every((row) => groupOf[row] === groupOf[rows[0]])) {
       const problem = 'a part of the data holds a single text to train on, and a calibrated model needs at least two.';
       throw new BagwiseError(
         'too-little-data',
@@ -90,7 +89,7 @@ export class Trainer {
     const tokenised = await this.#tokenise(recipe);
     const { analyser, corpus } = tokenised;
     const base = { text: analyser.settings, reading: { columns: dataset.columns, labels: recipe.labels } };
-    if (rows.every((row) => dataset.rows[row].labels.length === 0)) {
+    if (rows.every((row) => dataset.labelIds[row].length === 0)) {
       throw new BagwiseError('too-little-data', 'a part of the data has no labels. Use more rows or fewer folds.');
     }
     if (isOpenRecipe(recipe)) {

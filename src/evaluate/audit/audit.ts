@@ -5,7 +5,7 @@ import { type Declarations, type Given, parseOptions, refuseUnknown } from '../.
 import { type Examples, toSource } from '../../base/source.js';
 import { SELECTION_OPTIONS } from '../../counts/options.js';
 import { type Dataset, readDataset } from '../../learn/data/dataset.js';
-import { groupsOf } from '../../learn/folds/assign.js';
+import { copyKey } from '../../learn/folds/groups.js';
 import { LEARNING_OPTIONS } from '../../learn/options.js';
 import { type Recipe, toRecipe } from '../../learn/recipe.js';
 import { Trainer } from '../../learn/trainer.js';
@@ -63,7 +63,9 @@ export interface Audit {
 
 function copiesIn({ rows }: Dataset): Pick<Audit, 'duplicates' | 'conflicts'> {
   const [duplicates, conflicts]: Copies[][] = [[], []];
-  const groups = groupsOf(rows).filter((members) => members.length > 1);
+  const byText = new Map<string, number[]>();
+  for (const [at, row] of rows.entries()) if (!byText.get(copyKey(row))?.push(at)) byText.set(copyKey(row), [at]);
+  const groups = [...byText.values()].filter((members) => members.length > 1);
   for (const members of groups.sort((a, b) => b.length - a.length)) {
     const copies = members.map((row) => rows[row]);
     const labels = [...new Set(copies.flatMap((row) => row.labels))].sort(byCodePoint);

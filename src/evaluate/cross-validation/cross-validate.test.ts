@@ -112,7 +112,8 @@ describe('crossValidate', () => {
           ...options,
         })
       ).results[0].labels.map(({ support }) => support);
-    expect(await supports({ holdout: 0.25 })).toEqual([3, 3, 2]);
+    // A text and its near copy are held out together.
+    expect(await supports({ holdout: 0.25 })).toEqual([4, 4, 2]);
     expect(await supports({ holdout: 0.25, ordered: true })).toEqual([2, 2, 4]);
     expect(await notesOf(examples, { holdout: 0.25, ordered: true })).toMatch(/all rows of "c".*leave out `ordered`/);
   });

@@ -41,12 +41,7 @@ export async function crossValidateInDetail(
   if (settings.holdout === undefined) settings.folds ??= DEFAULT_FOLDS;
   const recipes = recipesOf(options);
   const { onNote, onProgress, signal } = options;
-  const dataset = await readDataset(
-    toSource(examples),
-    recipes[0],
-    { onNote, onProgress, signal },
-    settings.groupColumn !== undefined,
-  );
+  const dataset = await readDataset(toSource(examples), recipes[0], { onNote, onProgress, signal });
   const splits = splitRows(dataset, settings, settings.seed, options);
   const trainer = new Trainer(dataset, fitControls(options));
   const nextFit = pacer('cross-validating', recipes.length * splits.tested.length, options);

@@ -66,7 +66,10 @@ export interface TrainTestSplit {
 
 export function splitAtFold({ rows }: Dataset, { foldOf }: FoldAssignment, fold: number): TrainTestSplit {
   const [training, numbers]: number[][] = [[], []];
-  for (let row = 0; row < rows.length; row++) (foldOf[row] === fold ? numbers : training).push(row);
+  for (let row = 0; row < rows.length; row++) {
+    if (foldOf[row] !== fold) training.push(row);
+    else if (!rows[row].learnOnly) numbers.push(row);
+  }
   return {
     training: new Uint32Array(training),
     test: numbers.map((row) => rows[row]),

@@ -1,13 +1,13 @@
 import { indices } from '../../base/arrays.js';
 import { type Controls, inform, warn } from '../../base/controls.js';
-import { fieldOf, type Row } from '../../base/documents.js';
 import { BagwiseError } from '../../base/errors.js';
-import { integer, number, text, toggle } from '../../base/kinds.js';
+import { integer, number, toggle } from '../../base/kinds.js';
 import type { Declarations, Parsed } from '../../base/options.js';
-import { counted, grouped, listed, quoted } from '../../base/phrases.js';
+import { counted, grouped, listed } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import type { Dataset } from '../../learn/data/dataset.js';
-import { assignFolds, groupsOf } from '../../learn/folds/assign.js';
+import { assignFolds, scoredGroups } from '../../learn/folds/assign.js';
+import { membersOf } from '../../learn/folds/groups.js';
 
 export const SPLIT_OPTIONS = {
   folds: { kind: integer(2), argument: 'k', help: 'test on each of k parts in turn, after training on the others' },
@@ -21,10 +21,9 @@ export const SPLIT_OPTIONS = {
     default: false,
     help: "keep the rows' order: folds are contiguous, and a holdout is the end",
   },
-  groupColumn: { kind: text, argument: 'name', help: 'rows with the same value in this column stay in one fold' },
 } as const satisfies Declarations;
 
-export type SplitSettings = Parsed<typeof SPLIT_OPTIONS>;
+export type SplitSettings = Parsed<typeof SPLIT_OPTIONS> & { readonly groupColumn?: string };
 
 /** The rows' folds. Each of `tested` is tested in turn, after training on all the other rows. */
 export interface FoldAssignment {
@@ -43,31 +42,16 @@ export function checkSplit({ folds, holdout, ordered, groupColumn }: SplitSettin
   }
 }
 
-function groupFinder({ rows }: Dataset, column: string, controls: Controls): (row: Row) => string | undefined {
-  // Readers take a column named "id" out of the fields, and name those of a table without a header by position.
-  const groupOf = (row: Row): string | undefined =>
-    (fieldOf(row, column) ?? fieldOf(row, `column${column}`) ?? (/^id$/i.test(column) ? row.id : ''))?.trim() ||
-    undefined;
-  const ungrouped = rows.filter((row) => groupOf(row) === undefined).length;
-  if (ungrouped === rows.length) {
-    const names = [...new Set(rows.slice(0, 1000).flatMap(({ fields = {} }) => Object.keys(fields)))];
-    const choices = names.length > 0 ? `the columns are ${listed(names, 30)}` : 'there is no column';
-    throw new BagwiseError(
-      'bad-input',
-      `no row has a value in ${quoted(column)}, which ${option('groupColumn')} names. Beside the text, label and id, ${choices}.`,
-    );
-  }
-  if (ungrouped > 0)
-    inform(controls, `${quoted(column)} is empty in ${counted(ungrouped, 'row')}. Each is a group of its own.`);
-  return groupOf;
-}
-
-function contiguousFolds({ rows }: Dataset, { folds = 2, holdout }: SplitSettings, controls: Controls): Uint32Array {
+function contiguousFolds(
+  { rows, copyOf }: Dataset,
+  { folds = 2, holdout }: SplitSettings,
+  controls: Controls,
+): Uint32Array {
   const trainingRows = rows.length - Math.round(rows.length * (holdout ?? 0));
   const foldOf = indices(rows.length).map((row) =>
     holdout === undefined ? Math.floor((row * folds) / rows.length) : Number(row >= trainingRows),
   );
-  const split = groupsOf(rows).filter((copies) => copies.some((row) => foldOf[row] !== foldOf[copies[0]]));
+  const split = membersOf(copyOf).filter((copies) => copies.some((row) => foldOf[row] !== foldOf[copies[0]]));
   if (split.length > 0) {
     warn(
       controls,
@@ -111,16 +95,15 @@ function warnOfThinLabels(
 export function splitRows(dataset: Dataset, settings: SplitSettings, seed: number, controls: Controls): FoldAssignment {
   const { rows } = dataset;
   const { folds = 2, holdout, ordered, groupColumn } = settings;
-  const groupOf = groupColumn === undefined ? undefined : groupFinder(dataset, groupColumn, controls);
-  const groups = ordered ? undefined : groupsOf(rows, groupOf);
+  const groups = ordered ? undefined : scoredGroups(dataset, rows.keys());
   const units = groups?.length ?? rows.length;
-  const supply = counted(units, units === rows.length ? 'row' : groupOf ? 'group' : 'distinct text');
+  const supply = counted(units, units === rows.length ? 'row' : groupColumn ? 'group' : 'distinct text');
   if (holdout === undefined && units < folds) {
     const remedy = units < 2 ? 'Add more data.' : `Pass ${option('folds', units)} or fewer.`;
     throw new BagwiseError('too-little-data', `${grouped(folds)} folds are more than the data's ${supply}. ${remedy}`);
   }
   const shares = holdout === undefined ? Array<number>(folds).fill(1) : [1 - holdout, holdout];
-  const foldOf = groups ? assignFolds(rows, { shares, seed, groups }) : contiguousFolds(dataset, settings, controls);
+  const foldOf = groups ? assignFolds(dataset, groups, { shares, seed }) : contiguousFolds(dataset, settings, controls);
   if (holdout !== undefined && !(foldOf.includes(0) && foldOf.includes(1))) {
     const [purpose, change] = foldOf.includes(0) ? ['test', 'larger'] : ['train', 'smaller'];
     throw new BagwiseError(

@@ -67,7 +67,7 @@ export async function curve(examples: Examples, options: CurveOptions): Promise<
   const recipes = recipesOf(options);
   const once = fitControls(options);
   const controls = { ...once, onProgress: options.onProgress };
-  const dataset = await readDataset(toSource(examples), recipes[0], controls, settings.groupColumn !== undefined);
+  const dataset = await readDataset(toSource(examples), recipes[0], controls);
   const splits =
     options.test === undefined
       ? splitsOfData(dataset, settings, controls)

@@ -6,7 +6,7 @@ import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
 import { checkRows } from '../../learn/data/checks.js';
 import { collectJob, type Dataset } from '../../learn/data/dataset.js';
-import { copyKey } from '../../learn/folds/assign.js';
+import { copyKey } from '../../learn/folds/groups.js';
 import type { Recipe } from '../../learn/recipe.js';
 import { usesFields } from '../../text/options.js';
 import { splitAtFold, type TrainTestSplit } from '../cross-validation/experiment.js';

@@ -38,7 +38,7 @@ export async function blendedLearner(
   fitters: readonly MemberFitter[],
   controls: Controls,
 ): Promise<Learner> {
-  const features = withoutRareTerms(all, task.rows);
+  const features = withoutRareTerms(all, task);
   const { recipe, corpus, text } = features;
   const { labels, multiLabel, rows } = task;
   const foldCount = foldCountFor(rows.length, entriesIn(corpus, rows), labels.length);

@@ -1,3 +1,4 @@
+import { mean } from '../../metrics/statistics.js';
 import { CandidateList } from '../calibration/candidates.js';
 import { fitLogistic, type LogisticFit } from '../calibration/logistic.js';
 import type { Task } from '../data/task.js';
@@ -35,7 +36,7 @@ function blendOf({ weights, biases }: LogisticFit): Blend {
 export function fitBlends(task: Task, plan: HeldOutPlan, tables: readonly ScoreTable[]): Blends {
   const candidates = new CandidateList(tables.length);
   const ranks = new Float64Array(task.labels.length);
-  const foldOf: number[] = [];
+  const [foldOf, rowWeights]: number[][] = [[], []];
   for (const [fold, { heldOut, isLearned }] of plan.folds.entries()) {
     for (const [position, row] of heldOut.entries()) {
       const truth = task.truthOf(row);
@@ -45,15 +46,25 @@ export function fitBlends(task: Task, plan: HeldOutPlan, tables: readonly ScoreT
         for (let at = 0; isLearned[label] && at < tables.length; at++)
           ranks[label] += tables[at].prior.mean * tables[at].scoreOf(fold, position, label);
       }
+      for (const label of task.unjudgedOf(row)) ranks[label] = -Infinity;
       candidates.add(ranks, truth, (label, learner) => tables[learner].scoreOf(fold, position, label));
       foldOf.push(fold);
+      rowWeights.push(task.dataset.rows[row].weight ?? 1);
     }
   }
   // A label that some fold lacks has too few rows for a bias of its own.
   const biasDeviations = ranks.map((_, label) =>
     plan.folds.every(({ isLearned }) => isLearned[label]) ? BIAS_DEVIATION : 0,
   );
-  const problem = { candidates, multiLabel: task.multiLabel, prior: tables.map(({ prior }) => prior), biasDeviations };
+  // The weights say which rows matter more, and not that there is more evidence, so they are scaled to a mean of 1.
+  const meanWeight = mean(rowWeights);
+  const problem = {
+    candidates,
+    rowWeights: rowWeights.map((weight) => weight / meanWeight),
+    multiLabel: task.multiLabel,
+    prior: tables.map(({ prior }) => prior),
+    biasDeviations,
+  };
   const all = [...foldOf.keys()];
   const whole = fitLogistic({ ...problem, rows: all });
   const without = (fold: number): LogisticFit =>

@@ -15,14 +15,14 @@ const LEAST_GAIN = 1;
  * gap it takes the pair that fits best. None of them changes the order of a document's labels.
  */
 export function calibrate(task: Task, heldOut: readonly HeldOutRow[], lengthPowers: readonly number[]): Calibration {
-  const scored = heldOut.filter(({ row, scores }) => task.multiLabel || scores[task.truthOf(row)[0]] !== UNLEARNED);
+  const scored = heldOut.filter(
+    ({ row, scores }) => task.multiLabel || (scores[task.truthOf(row)[0]] ?? UNLEARNED) !== UNLEARNED,
+  );
   const list = new CandidateList(1);
   for (const { row, scores } of scored) {
-    list.add(
-      scores.map((score) => (score === UNLEARNED ? -Infinity : score)),
-      task.truthOf(row),
-      (label) => scores[label],
-    );
+    const ranks = scores.map((score) => (score === UNLEARNED ? -Infinity : score));
+    for (const label of task.unjudgedOf(row)) ranks[label] = -Infinity;
+    list.add(ranks, task.truthOf(row), (label) => scores[label]);
   }
   let best = { calibration: UNCALIBRATED.calibration, loss: Infinity };
   const gapPowers = task.multiLabel ? [1] : GAP_POWERS;

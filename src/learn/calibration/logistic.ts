@@ -8,6 +8,8 @@ export interface LogisticProblem {
   readonly candidates: Candidates;
   /** The rows to fit on. */
   readonly rows: readonly number[];
+  /** How much each row counts, by its number. Absent means 1. */
+  readonly rowWeights?: readonly number[];
   /** Whether each label is its own yes or no (sigmoid), or the labels compete (softmax). */
   readonly multiLabel: boolean;
   /** A Gaussian prior on each weight. It decides the fit where there are few rows. */
@@ -38,7 +40,8 @@ const OFFSET_DEVIATION = 10;
 const FLOOR = 1e-3;
 
 /** The loss and its derivatives. The result's `weights` and `biases` hold the gradient. */
-function slopeAt({ candidates, rows, multiLabel, prior, biasDeviations }: LogisticProblem, fit: LogisticFit): Slope {
+function slopeAt(problem: LogisticProblem, fit: LogisticFit): Slope {
+  const { candidates, rows, rowWeights, multiLabel, prior, biasDeviations } = problem;
   const { width, starts, labels, isTrue, weights: times, features } = candidates;
   const size = width + 1;
   const [weights, biases, diagonal] = [size, fit.biases.length, fit.biases.length].map(
@@ -51,20 +54,21 @@ function slopeAt({ candidates, rows, multiLabel, prior, biasDeviations }: Logist
   for (const row of rows) {
     const first = starts[row];
     const count = starts[row + 1] - first;
+    const rowWeight = rowWeights?.[row] ?? 1;
     let highest = -Infinity;
     for (let at = 0; at < count; at++) {
       let score = fit.weights[width] + fit.biases[labels[first + at]];
       for (let k = 0; k < width; k++) score += fit.weights[k] * features[width * (first + at) + k];
       scores[at] = score;
       highest = Math.max(highest, score);
-      if (isTrue[first + at]) loss -= score;
+      if (isTrue[first + at]) loss -= rowWeight * score;
     }
     let total = 0;
     for (let at = 0; at < count; at++) {
       chances[at] = multiLabel ? 1 / (1 + Math.exp(-scores[at])) : times[first + at] * Math.exp(scores[at] - highest);
       total += multiLabel ? times[first + at] * softplus(scores[at]) : chances[at];
     }
-    loss += multiLabel ? total : highest + Math.log(total);
+    loss += rowWeight * (multiLabel ? total : highest + Math.log(total));
     for (let k = 0; k < width; k++) centre[k] = 0;
     for (let at = 0; !multiLabel && at < count; at++) {
       chances[at] /= total;
@@ -74,12 +78,12 @@ function slopeAt({ candidates, rows, multiLabel, prior, biasDeviations }: Logist
       const label = labels[first + at];
       const chance = chances[at];
       const expected = multiLabel ? times[first + at] * chance : chance;
-      const error = expected - (isTrue[first + at] ? 1 : 0);
+      const error = rowWeight * (expected - (isTrue[first + at] ? 1 : 0));
       if (Math.abs(error) < NEGLIGIBLE_ERROR) continue;
-      const curvature = multiLabel ? expected * (1 - chance) : chance;
+      const curvature = rowWeight * (multiLabel ? expected * (1 - chance) : chance);
       biases[label] += error;
       // Under softmax the biases pull against each other. Twice the diagonal bounds their Hessian from above.
-      diagonal[label] += multiLabel ? curvature : 2 * chance * (1 - chance);
+      diagonal[label] += multiLabel ? curvature : 2 * curvature * (1 - chance);
       for (let k = 0; k < width; k++) x[k] = features[width * (first + at) + k] - centre[k];
       for (let k = 0; k < size; k++) {
         weights[k] += error * x[k];

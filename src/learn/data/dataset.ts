@@ -1,21 +1,29 @@
 import type { Controls } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
+import { BagwiseError } from '../../base/errors.js';
 import type { Executor, Job } from '../../base/jobs.js';
 import { byCodePoint } from '../../base/labels.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
 import type { ColumnChoices, RowSource } from '../../base/source.js';
-import { checkVocabulary, type Recipe } from '../recipe.js';
+import { usesFields } from '../../text/options.js';
+import { findGroups, type Groups } from '../folds/groups.js';
+import { checkVocabulary, isCountRecipe, type Recipe } from '../recipe.js';
 import { checkLabels, checkRows, labelFilter } from './checks.js';
+import { checkRoleColumns, type RowRoles, roleColumns, rolesOf } from './row-roles.js';
 
-export interface LabelledRow extends Row {
+export interface LabelledRow extends Row, RowRoles {
   readonly labels: readonly string[];
+  /** Its label is the `outside` one: it fits none of the dataset's labels. */
+  readonly isOutside?: boolean;
 }
 
-/** Labelled rows in memory, for work that goes over them more than once. */
-export interface Dataset {
+/** Labelled rows in memory, for work that goes over them more than once. What is derived from them goes in columns, by row. */
+export interface Dataset extends Groups {
   readonly rows: readonly LabelledRow[];
-  /** In code point order. */
+  /** Each row's labels, as positions in `labels`. */
+  readonly labelIds: readonly (readonly number[])[];
+  /** In code point order, without the `outside` one. */
   readonly labels: readonly string[];
   readonly labelDocuments: Float64Array;
   readonly multiLabel: boolean;
@@ -35,54 +43,108 @@ const MOST_ROWS = { most: 5_000_000, what: `rows ${HELD}`, remedy: REMEDY };
 export const collectJob: Job<undefined, readonly Row[], Row[], void> = {
   name: 'collect',
   start: () => ({
-    step: (rows) => rows.map(({ id, text, fields, labels, file, line }) => ({ id, text, fields, labels, file, line })),
+    step: (rows) =>
+      rows.map(({ id, text, fields, labels, unjudged, kept, file, line }) => ({
+        id,
+        text,
+        fields,
+        labels,
+        unjudged,
+        kept,
+        file,
+        line,
+      })),
     finish() {},
   }),
 };
 
 /** The labels of some rows, and how many of the rows have each. */
-export function labellingOf(rows: readonly LabelledRow[]): Pick<Dataset, 'labels' | 'labelDocuments'> {
+function labellingOf(rows: readonly LabelledRow[], except?: string): Pick<Dataset, 'labels' | 'labelDocuments'> {
   const documents = new Map<string, number>();
   for (const row of rows) for (const label of row.labels) documents.set(label, (documents.get(label) ?? 0) + 1);
-  const labels = [...documents.keys()].sort(byCodePoint);
+  const labels = [...documents.keys()].filter((label) => label !== except).sort(byCodePoint);
   return { labels, labelDocuments: Float64Array.from(labels, (label) => documents.get(label) as number) };
 }
 
-/** Reads all labelled rows, applies the recipe's `labels` and `multiLabel`, and says what looks wrong. */
+export interface RowRequest {
+  /** Whether rows without labels, the pile, are held too. Otherwise they are skipped, with a warning. */
+  readonly withPile?: boolean;
+  /** More columns for `Row.kept`. */
+  readonly keep?: readonly string[];
+}
+
+/** Reads all rows into memory, with the columns that the recipe names. */
+export async function readRows(
+  source: RowSource,
+  recipe: Recipe,
+  controls: Controls,
+  { withPile = false, keep = [] }: RowRequest = {},
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  let skipped = 0;
+  let characters = 0;
+  function onOutput(batch: Row[]): void {
+    for (const row of batch) {
+      if (row.labels === undefined && !withPile) skipped++;
+      else characters += rows[rows.push(row) - 1].text.length;
+    }
+    checkLimit(characters, MOST_CHARACTERS);
+    checkLimit(rows.length, MOST_ROWS);
+  }
+  const needs = { labels: true, fields: usesFields(recipe), keep: [...roleColumns(recipe), ...keep] };
+  await source.scan(collectJob, undefined, { ...controls, ...needs, onOutput });
+  checkRows(rows.length, skipped, controls);
+  return rows;
+}
+
+/** Keeps the labels that the recipe chooses. With one label a document, a row that is left with none goes too. */
+function withChosenLabels(rows: LabelledRow[], recipe: Recipe, multiLabel: boolean, controls: Controls): LabelledRow[] {
+  if (recipe.labels === undefined) return rows;
+  const isChosen = labelFilter(labellingOf(rows).labels, recipe.labels, controls);
+  return rows
+    .map((row) => (row.isOutside ? row : { ...row, labels: row.labels.filter(isChosen) }))
+    .filter((row) => multiLabel || row.labels.length > 0);
+}
+
+function checkMethod(rows: readonly LabelledRow[], recipe: Recipe): void {
+  const partial = isCountRecipe(recipe) && rows.find(({ unjudged }) => unjudged !== undefined);
+  if (!partial) return;
+  const problem = `some labels of this row were not judged, and ${option('method', recipe.method)} would count them as absent.`;
+  throw new BagwiseError('bad-input', `${problem} Use ${option('method', 'auto')}, or fill them in.`, partial);
+}
+
+/** The dataset of those rows that have labels. It applies the recipe's options on rows, and says what looks wrong. */
+export function datasetOf(
+  all: readonly Row[],
+  recipe: Recipe,
+  { columns, executor }: Pick<RowSource, 'columns' | 'executor'>,
+  controls: Controls,
+): Dataset {
+  const labelled = all.filter((row): row is LabelledRow => row.labels !== undefined);
+  checkRoleColumns(labelled, recipe, controls);
+  const read = labelled.map((row) => ({
+    ...row,
+    ...rolesOf(row, recipe),
+    isOutside: row.labels.length === 1 && row.labels[0] === recipe.outside,
+  }));
+  const multiLabel = recipe.multiLabel || read.some((row) => row.labels.length !== 1);
+  checkVocabulary(recipe, multiLabel);
+  checkMethod(read, recipe);
+  const rows = withChosenLabels(read, recipe, multiLabel, controls);
+  const labelling = { ...labellingOf(rows, recipe.outside), multiLabel };
+  checkLimit(labelling.labels.length, LIMITS.labels);
+  checkLabels(labelling, false, controls);
+  const idOf = new Map(labelling.labels.map((label, id) => [label, id]));
+  const labelIds = rows.map(({ labels }) => labels.flatMap((label) => idOf.get(label) ?? []));
+  const characters = rows.reduce((total, row) => total + row.text.length, 0);
+  return { rows, labelIds, ...labelling, ...findGroups(rows), characters, columns, executor };
+}
+
 export async function readDataset(
   source: RowSource,
   recipe: Recipe,
   controls: Controls,
-  needsFields: boolean = false,
+  request?: RowRequest,
 ): Promise<Dataset> {
-  const read: LabelledRow[] = [];
-  let unlabelled = 0;
-  let held = 0;
-  function onOutput(batch: Row[]): void {
-    for (const row of batch) {
-      if (row.labels === undefined) unlabelled++;
-      else read.push(row as LabelledRow);
-      if (row.labels !== undefined) held += row.text.length;
-    }
-    checkLimit(held, MOST_CHARACTERS);
-    checkLimit(read.length, MOST_ROWS);
-  }
-  const fields = needsFields || recipe.fields !== undefined || recipe.rules !== undefined;
-  await source.scan(collectJob, undefined, { ...controls, labels: true, fields, onOutput });
-  checkRows(read.length, unlabelled, controls);
-
-  const multiLabel = recipe.multiLabel || read.some((row) => row.labels.length !== 1);
-  checkVocabulary(recipe, multiLabel);
-  let rows = read;
-  if (recipe.labels !== undefined) {
-    const keeps = labelFilter(labellingOf(read).labels, recipe.labels, controls);
-    rows = read
-      .map((row) => ({ ...row, labels: row.labels.filter(keeps) }))
-      .filter((row) => multiLabel || row.labels.length > 0);
-  }
-  const labelling = { ...labellingOf(rows), multiLabel };
-  checkLimit(labelling.labels.length, LIMITS.labels);
-  checkLabels(labelling, false, controls);
-  const characters = rows.reduce((total, row) => total + row.text.length, 0);
-  return { rows, ...labelling, characters, columns: source.columns, executor: source.executor };
+  return datasetOf(await readRows(source, recipe, controls, request), recipe, source, controls);
 }

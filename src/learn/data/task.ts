@@ -1,33 +1,47 @@
-import type { Dataset, LabelledRow } from './dataset.js';
-import { labellingOf } from './dataset.js';
+import type { Dataset } from './dataset.js';
+
+const NONE: readonly number[] = [];
 
 /** Some rows of a dataset, and the labels that occur among them. Rows keep their numbers in the dataset. */
 export class Task {
   readonly dataset: Dataset;
+  /** The rows to learn from. */
   readonly rows: Uint32Array;
+  /** Rows that fit no label. They are scored, and never learned from. */
+  readonly outsideRows: Uint32Array;
   readonly labels: readonly string[];
   readonly labelDocuments: Float64Array;
   readonly multiLabel: boolean;
   readonly #indexOf: ReadonlyMap<string, number>;
+  readonly #truth: (readonly number[])[];
 
   constructor(dataset: Dataset, rows: Uint32Array) {
     this.dataset = dataset;
-    this.rows = rows;
+    this.rows = rows.filter((row) => !dataset.rows[row].isOutside);
+    this.outsideRows = rows.filter((row) => dataset.rows[row].isOutside);
     this.multiLabel = dataset.multiLabel;
-    ({ labels: this.labels, labelDocuments: this.labelDocuments } = labellingOf(this.examples()));
+    const documents = new Float64Array(dataset.labels.length);
+    for (const row of this.rows) for (const label of dataset.labelIds[row]) documents[label]++;
+    this.labels = dataset.labels.filter((_, label) => documents[label] > 0);
+    this.labelDocuments = documents.filter((count) => count > 0);
     this.#indexOf = new Map(this.labels.map((label, index) => [label, index]));
+    const positions = dataset.labels.map((label) => this.indexOf(label));
+    this.#truth = dataset.labelIds.map((ids) => ids.map((label) => positions[label]));
   }
 
-  examples(): LabelledRow[] {
-    return Array.from(this.rows, (row) => this.dataset.rows[row]);
-  }
-
+  /** -1 for a label that the task lacks. */
   indexOf(label: string): number {
-    return this.#indexOf.get(label) as number;
+    return this.#indexOf.get(label) ?? -1;
   }
 
-  /** A row's labels, as positions in `labels`. */
-  truthOf(row: number): number[] {
-    return this.dataset.rows[row].labels.map((label) => this.indexOf(label));
+  /** A row's labels, as positions in `labels`. An outside row has none. */
+  truthOf(row: number): readonly number[] {
+    return this.#truth[row];
+  }
+
+  /** The labels that nobody judged for a row, as positions in `labels`. */
+  unjudgedOf(row: number): readonly number[] {
+    const { unjudged } = this.dataset.rows[row];
+    return unjudged?.map((label) => this.indexOf(label)).filter((label) => label >= 0) ?? NONE;
   }
 }

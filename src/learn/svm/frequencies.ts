@@ -7,8 +7,9 @@ import { unite } from '../../text/vocabulary/term-order.js';
 import type { Frequencies } from '../../weights/linear.js';
 import type { BlockLengths } from '../../weights/weights.js';
 import { countRows } from '../bayes/corpus-counts.js';
-import { type Corpus, emptyBags } from '../data/corpus.js';
+import { type Corpus, emptyBags, entriesIn } from '../data/corpus.js';
 import type { Dataset } from '../data/dataset.js';
+import type { Task } from '../data/task.js';
 import { countSettingsOf, type Recipe, selectsTerms } from '../recipe.js';
 
 /** The kinds of term that the settings have share a vector of length 1 equally. */
@@ -54,19 +55,19 @@ export function frequenciesOf(
 }
 
 /**
- * The same features over only the terms that these rows keep. No part of the rows keeps any other, so folds see no
+ * The same features over only the terms that a task's rows keep. No part of the rows keeps any other, so folds see no
  * difference, and most of a vocabulary is gone from every later loop. Other rows are left empty.
  */
-export function withoutRareTerms(features: Features, rows: Uint32Array): Features {
+export function withoutRareTerms(features: Features, { rows, outsideRows }: Task): Features {
   if (selectsTerms(features.recipe)) return features;
   const { dataset, corpus } = features;
   const { termDocuments } = frequenciesOf(features, rows);
   const kept = positionsAboveZero(termDocuments);
   const newIds = new Int32Array(termDocuments.length).fill(-1);
   for (let at = 0; at < kept.length; at++) newIds[kept[at]] = at;
-  const { starts, ids, counts } = emptyBags(dataset, sum(termDocuments));
+  const { starts, ids, counts } = emptyBags(dataset, sum(termDocuments) + entriesIn(corpus, outsideRows));
   let size = 0;
-  for (const row of rows) {
+  for (const row of Uint32Array.from([...rows, ...outsideRows]).sort()) {
     const first = size;
     for (let entry = corpus.starts[row], end = corpus.starts[row + 1]; entry < end; entry++) {
       const id = newIds[corpus.ids[entry]];

@@ -1,11 +1,12 @@
+import { mapDocuments } from '../../weights/linear.js';
 import type { Matrix } from './matrix.js';
-import { COLUMN, COLUMN_SHIFT, LANES, type Solver } from './solver.js';
+import { COLUMN, COLUMN_SHIFT, LANES, type LaneRows, type Solver } from './solver.js';
 
 /**
  * A matrix as one label sees it: what falls inside the label, and the two learners' inputs that follow from that. Most
  * labels have few of the columns, so the work runs over those.
  */
-export class LabelView {
+export class LabelView implements LaneRows {
   readonly #solver: Solver;
   readonly #matrix: Matrix;
   readonly #documents: Uint32Array;
@@ -15,8 +16,8 @@ export class LabelView {
   readonly #own: Uint32Array;
   #size = 0;
   #entries = 0;
-  /** The positions of the training rows that have the label. */
-  rows: readonly number[] = [];
+  positives: readonly number[] = [];
+  unjudged: readonly number[] = [];
 
   constructor(solver: Solver, matrix: Matrix) {
     this.#solver = solver;
@@ -27,33 +28,49 @@ export class LabelView {
     this.#own = new Uint32Array(matrix.columns + 1);
   }
 
-  turnTo(rows: readonly number[]): void {
+  turnTo({ positives, unjudged }: LaneRows): void {
     const { starts, offsets, values } = this.#solver;
     const [documents, sums, own] = [this.#documents.fill(0), this.#sums.fill(0), this.#own];
     let size = 0;
     this.#entries = 0;
-    for (const row of rows) {
+    for (const row of positives) {
+      const weight = this.#matrix.rowWeights[row];
       this.#entries += starts[row + 1] - starts[row] - 1;
       for (let entry = starts[row] + 1, end = starts[row + 1]; entry < end; entry++) {
         const column = offsets[2 * entry] >>> COLUMN_SHIFT;
         own[size] = column;
         size += 1 - Math.min(documents[column]++, 1);
-        sums[column] += values[2 * entry + 1];
+        sums[column] += weight * values[2 * entry + 1];
       }
     }
     this.#size = size;
-    this.rows = rows;
+    this.positives = positives;
+    this.unjudged = unjudged;
+  }
+
+  /** The document frequencies and the number of entries of the rows in which the label was judged. */
+  #judged(): Pick<Matrix, 'documents' | 'logDocuments'> & { entries: number } {
+    const { starts, offsets } = this.#solver;
+    const matrix = this.#matrix;
+    let entries = starts[matrix.trainingRows] - matrix.trainingRows;
+    if (this.unjudged.length === 0) return { ...matrix, entries };
+    const documents = matrix.documents.slice();
+    for (const row of this.unjudged) {
+      for (let entry = starts[row] + 1; entry < starts[row + 1]; entry++, entries--)
+        documents[offsets[2 * entry] >>> COLUMN_SHIFT]--;
+    }
+    return { documents, logDocuments: mapDocuments(documents, Math.log1p), entries };
   }
 
   /**
-   * Sets a lane's stretches to r², where r is the add-one log ratio of a term's documents inside and outside the label
-   * (Wang and Manning 2012), rescaled so that the stretched rows have a mean squared length of 1.
+   * Sets a lane's column scales to r², where r is the add-one log ratio of a term's documents inside and outside the label
+   * (Wang and Manning 2012), rescaled so that the scaled rows have a mean squared length of 1.
    */
-  stretch(lane: number): void {
-    const { columns, documents, logDocuments, moments, trainingRows } = this.#matrix;
+  scaleColumns(lane: number): void {
+    const { columns, moments, trainingRows } = this.#matrix;
+    const { documents, logDocuments, entries } = this.#judged();
     const [inside, own, ratios, target] = [this.#documents, this.#own, this.#ratios, this.#solver.columns];
-    const allEntries = this.#solver.starts[trainingRows] - trainingRows;
-    const shift = Math.log((allEntries - this.#entries + columns) / (this.#entries + columns));
+    const shift = Math.log((entries - this.#entries + columns) / (this.#entries + columns));
     for (let column = 1; column < columns; column++) ratios[column] = shift - logDocuments[column];
     for (let at = 0, size = this.#size; at < size; at++) {
       const column = own[at];

@@ -8,13 +8,15 @@ import { BIAS, COLUMN_SHIFT, type Solver } from './solver.js';
 export interface Matrix {
   readonly trainingRows: number;
   readonly allRows: number;
+  /** How much each training row counts. */
+  readonly rowWeights: Float32Array;
   readonly columns: number;
   /** Each column's id in the corpus. */
   readonly termOf: Uint32Array;
   readonly documents: Uint32Array;
   /** ln(1 + documents), which every label needs. */
   readonly logDocuments: Float32Array;
-  /** For each column, the sum of its values and then that of their squares. */
+  /** For each column, the weighted sum of its values, and then the plain sum of their squares. */
   readonly moments: Float64Array;
 }
 
@@ -38,7 +40,9 @@ export function fillMatrix(
   frequencies: Frequencies,
   training: Uint32Array,
   heldOut: Uint32Array,
+  weights: Float32Array,
 ): Matrix {
+  const rowWeights = Float32Array.from(training, (row) => weights[row]);
   const valuation = tfIdfOf(frequencies);
   const rows = Uint32Array.from([...training, ...heldOut]);
   const { columnOf, columns } = numberColumns(frequencies);
@@ -47,7 +51,7 @@ export function fillMatrix(
   for (const [position, row] of rows.entries()) {
     const bag = bagAt(corpus, row);
     solver.setRow(position, bag, columnOf, valuesOf(valuation, bag));
-    if (position < training.length) addMoments(solver, position, moments);
+    if (position < training.length) addMoments(solver, position, rowWeights[position], moments);
   }
   const [termOf, documents] = [new Uint32Array(columns), new Uint32Array(columns)];
   for (let term = 0; term < columnOf.length; term++) {
@@ -56,14 +60,23 @@ export function fillMatrix(
     documents[columnOf[term]] = frequencies.termDocuments[term];
   }
   const logDocuments = mapDocuments(documents, Math.log1p);
-  return { trainingRows: training.length, allRows: rows.length, columns, termOf, documents, logDocuments, moments };
+  return {
+    trainingRows: training.length,
+    allRows: rows.length,
+    rowWeights,
+    columns,
+    termOf,
+    documents,
+    logDocuments,
+    moments,
+  };
 }
 
-function addMoments({ starts, offsets, values }: Solver, row: number, moments: Float64Array): void {
+function addMoments({ starts, offsets, values }: Solver, row: number, weight: number, moments: Float64Array): void {
   for (let entry = starts[row] + 1, end = starts[row + 1]; entry < end; entry++) {
     const column = offsets[2 * entry] >>> COLUMN_SHIFT;
     const value = values[2 * entry + 1];
-    moments[2 * column] += value;
+    moments[2 * column] += weight * value;
     moments[2 * column + 1] += value * value;
   }
 }

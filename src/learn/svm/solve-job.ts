@@ -4,9 +4,9 @@ import type { Bags } from '../data/corpus.js';
 import { importancesOf, largest } from './importance.js';
 import { LabelView } from './label-view.js';
 import { fillMatrix, type Matrix } from './matrix.js';
-import { BIAS, COLUMN, LANES, Solver, type SolverSettings } from './solver.js';
+import { BIAS, COLUMN, LANES, type LaneRows, Solver, type SolverSettings } from './solver.js';
 
-/** The plain SVM, the SVM on columns stretched by their log-count ratios, and Naive Bayes. */
+/** The plain SVM, the SVM on columns scaled by their log-count ratios, and Naive Bayes. */
 export const LEARNERS = 3;
 
 /** Rows to train on, and others to score. */
@@ -20,8 +20,10 @@ export interface SolverFold {
 export interface SolveSetup {
   readonly corpus: Bags;
   readonly splits: readonly SolverFold[];
-  /** For each label, the corpus's rows that have it. */
-  readonly rowsByLabel: readonly Uint32Array[];
+  /** For each label, its rows by their numbers in the corpus. */
+  readonly rowsByLabel: readonly LaneRows[];
+  /** How much each row of the corpus counts. */
+  readonly rowWeights: Float32Array;
   /** Of two labels that exclude each other, only the second is fitted: the first is its mirror image. */
   readonly isBinary: boolean;
   /** Whether the two learners after the plain SVM are wanted. */
@@ -53,6 +55,7 @@ export interface LabelFit {
   readonly shared: number;
   /** Of the held-out rows. */
   readonly scores: Float32Array;
+  readonly hasConverged: boolean;
 }
 
 /** One split's matrix, ready for any of its labels. */
@@ -67,7 +70,7 @@ class SplitSolver {
   readonly #bayes: readonly Float32Array[];
 
   constructor(setup: SolveSetup, solver: Solver, { training, heldOut, frequencies }: SolverFold) {
-    const matrix = fillMatrix(solver, setup.corpus, frequencies, training, heldOut);
+    const matrix = fillMatrix(solver, setup.corpus, frequencies, training, heldOut, setup.rowWeights);
     this.#setup = setup;
     this.#solver = solver;
     this.#matrix = matrix;
@@ -82,10 +85,15 @@ class SplitSolver {
   fit(labels: readonly number[]): LabelFit[] {
     const { rowsByLabel, blends, solver: settings } = this.#setup;
     const solver = this.#solver;
-    const { trainingRows, allRows } = this.#matrix;
+    const { trainingRows, allRows, rowWeights } = this.#matrix;
+    const positionsOf = (rows: readonly number[]): number[] =>
+      rows.map((row) => this.#positionOf[row]).filter((position) => position >= 0);
     const views = labels.map((label, at) => {
       const view = this.#views[at];
-      view.turnTo(Array.from(rowsByLabel[label], (row) => this.#positionOf[row]).filter((position) => position >= 0));
+      view.turnTo({
+        positives: positionsOf(rowsByLabel[label].positives),
+        unjudged: positionsOf(rowsByLabel[label].unjudged),
+      });
       return view;
     });
     // Lanes without a label of their own repeat the last label's, and so add no work.
@@ -94,14 +102,10 @@ class SplitSolver {
       (_, lane) => views[Math.min(blends ? lane >> 1 : lane, views.length - 1)],
     );
     solver.clear();
-    for (let lane = 1; blends && lane < LANES; lane += 2) lanes[lane].stretch(lane);
-    solver.solve(
-      trainingRows,
-      lanes.map(({ rows }) => rows),
-      settings,
-    );
+    for (let lane = 1; blends && lane < LANES; lane += 2) lanes[lane].scaleColumns(lane);
+    const hasConverged = solver.solve(rowWeights, lanes, settings);
 
-    const fits = views.map((view, at) => this.#collect(view, at));
+    const fits = views.map((view, at) => ({ ...this.#collect(view, at), hasConverged }));
     const copyScores = (from: Float32Array, lane: number, to: LabelFit, learner: number): void => {
       for (let row = 0; row < allRows - trainingRows; row++)
         to.scores[LEARNERS * row + learner] = from[LANES * row + lane];
@@ -117,16 +121,16 @@ class SplitSolver {
   }
 
   /** Takes a label's weights out of the solver, without those that are too small to matter under any blend. */
-  #collect(view: LabelView, at: number): LabelFit {
+  #collect(view: LabelView, at: number): Omit<LabelFit, 'hasConverged'> {
     const { blends, isBinary, alpha, mostWeights } = this.#setup;
     const { columns, termOf, trainingRows, allRows } = this.#matrix;
     const solved = this.#solver.columns.subarray(blends ? 2 * at : at);
     // Without a blend, the next lane is another label's.
-    const stretched = blends ? 1 : 0;
+    const scaled = blends ? 1 : 0;
     const [bayes, sizes, importance] = [this.#bayes[at], this.#sizes, this.#importance];
     const shared = blends ? view.writeBayes(bayes, alpha) + (isBinary ? view.subtractRest(bayes, alpha) : 0) : 0;
     for (let column = 1; column < columns; column++) {
-      const svms = Math.abs(solved[COLUMN * column]) + stretched * Math.abs(solved[COLUMN * column + 1]);
+      const svms = Math.abs(solved[COLUMN * column]) + scaled * Math.abs(solved[COLUMN * column + 1]);
       sizes[column] = (svms + Math.abs(bayes[column]) / 8) * importance[column];
     }
     const chosen = largest(sizes, mostWeights);
@@ -136,10 +140,10 @@ class SplitSolver {
       const column = chosen[index];
       ids[index] = termOf[column];
       weights[LEARNERS * index] = solved[COLUMN * column];
-      weights[LEARNERS * index + 1] = stretched * solved[COLUMN * column + 1];
+      weights[LEARNERS * index + 1] = scaled * solved[COLUMN * column + 1];
       weights[LEARNERS * index + 2] = bayes[column];
     }
-    const biases = [solved[COLUMN * BIAS], stretched * solved[COLUMN * BIAS + 1], 0];
+    const biases = [solved[COLUMN * BIAS], scaled * solved[COLUMN * BIAS + 1], 0];
     return { ids, weights, biases, shared, scores: new Float32Array(LEARNERS * (allRows - trainingRows)) };
   }
 

@@ -1,4 +1,6 @@
-import type { Controls } from '../../base/controls.js';
+import { type Controls, warn } from '../../base/controls.js';
+import { listed } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { entriesIn } from '../data/corpus.js';
 import type { Task } from '../data/task.js';
 import type { Fold } from '../folds/held-out.js';
@@ -33,12 +35,16 @@ export async function solveFolds(
   task: Task,
   features: Features,
   folds: readonly Fold[],
-  { onProgress, signal }: Controls,
+  controls: Controls,
 ): Promise<Solved[]> {
+  const { onProgress, signal } = controls;
   const { corpus, recipe, dataset } = features;
   const isBinary = !task.multiLabel && task.labels.length === 2;
-  const rowsByLabel = task.labels.map((): number[] => []);
-  for (const row of task.rows) for (const label of task.truthOf(row)) rowsByLabel[label].push(row);
+  const rowsByLabel = task.labels.map(() => ({ positives: [] as number[], unjudged: [] as number[] }));
+  for (const row of task.rows) {
+    for (const label of task.truthOf(row)) rowsByLabel[label].positives.push(row);
+    for (const label of task.unjudgedOf(row)) rowsByLabel[label].unjudged.push(row);
+  }
   const splits = folds.map(({ training, heldOut }) => ({
     training,
     heldOut,
@@ -47,7 +53,8 @@ export async function solveFolds(
   const setup: SolveSetup = {
     corpus: { starts: corpus.starts, ids: corpus.ids, counts: corpus.counts },
     splits,
-    rowsByLabel: rowsByLabel.map((rows) => Uint32Array.from(rows)),
+    rowsByLabel,
+    rowWeights: Float32Array.from(dataset.rows, ({ weight = 1 }) => weight),
     isBinary,
     blends: recipe.method === 'auto',
     alpha: recipe.given.alpha === undefined ? ALPHA : recipe.alpha,
@@ -76,5 +83,16 @@ export async function solveFolds(
     bytesPerThread: BYTES.entry * entries + BYTES.column * splits[0].frequencies.termDocuments.length,
   };
   await dataset.executor.run(solveJob, setup, tasks, { onOutput, signal, cost });
+  const unsolved = task.labels.filter((_, label) => fits[0][label]?.hasConverged === false);
+  if (unsolved.length > 0) {
+    const remedy =
+      recipe.weightColumn === undefined
+        ? 'Look for copies whose labels differ with `bagwise audit`.'
+        : `Scale the values of ${option('weightColumn')} to a mean near 1.`;
+    warn(
+      controls,
+      `the solver stopped before it converged for ${listed(unsolved)}, so the model may be weaker than it could be. ${remedy}`,
+    );
+  }
   return splits.map((split, at) => ({ ...split, fits: fits[at] }));
 }

@@ -10,24 +10,33 @@ interface Kernel {
   allocate(bytes: bigint): number;
   releaseAll(): void;
   setProblem(entries: number, starts: number, columns: number, states: number, order: number): void;
-  solve(rows: number, ridge: number, tolerance: number, seed: number): number;
+  solve(rows: number, tolerance: number, seed: number): number;
   score(first: number, end: number, scores: number): void;
 }
 
 export const LANES = 4;
-/** A column is a weight for each lane, then a stretch for each. */
+/** A column is a weight for each lane, then a scale for each. */
 export const COLUMN = 2 * LANES;
 /** From a column's number to its offset in bytes. */
 export const COLUMN_SHIFT = 5;
 /** The bias is a column that every row has, as its first entry, with the value 1. */
 export const BIAS = 0;
-const STATE = 3 * LANES;
+const STATE = 4 * LANES;
+/** Where a row's state holds 1 / (2 C times its weight). */
+const RIDGE = 3 * LANES;
 
 export interface SolverSettings {
   /** The SVM's C: the price of a row's squared shortfall. */
   readonly cost: number;
   readonly tolerance: number;
   readonly seed: number;
+}
+
+/** One lane's rows, by their positions in the matrix. Every other row is a negative. */
+export interface LaneRows {
+  readonly positives: readonly number[];
+  /** These are left out. */
+  readonly unjudged: readonly number[];
 }
 
 let compiled: WebAssembly.Module | undefined;
@@ -90,21 +99,25 @@ export class Solver {
     this.starts[row + 1] = entry;
   }
 
-  /** Sets every weight to 0 and every stretch to 1. */
+  /** Sets every weight to 0 and every column scale to 1. */
   clear(): void {
     const { columns } = this;
     columns.fill(0, 0, LANES).fill(1, LANES, COLUMN);
     for (let done = COLUMN; done < columns.length; done *= 2) columns.copyWithin(done, 0, done);
   }
 
-  /** Fits the first `rows` rows, after `clear` and with any stretches set since. */
-  solve(rows: number, positives: readonly Iterable<number>[], { cost, tolerance, seed }: SolverSettings): void {
+  /** Fits as many rows as have `weights`, after `clear` and with any column scales set since. Says whether it converged. */
+  solve(weights: Float32Array, lanes: readonly LaneRows[], { cost, tolerance, seed }: SolverSettings): boolean {
     const states = this.#states.fill(0);
-    for (let lane = 0; lane < LANES; lane++) {
-      for (let row = 0; row < rows; row++) states[STATE * row + lane] = -1;
-      for (const row of positives[lane]) states[STATE * row + lane] = 1;
+    for (let row = 0; row < weights.length; row++) {
+      for (let lane = 0; lane < LANES; lane++) states[STATE * row + lane] = -1;
+      states[STATE * row + RIDGE] = 1 / (2 * cost * weights[row]);
     }
-    this.#kernel.solve(rows, 1 / (2 * cost), tolerance, seed);
+    for (const [lane, { positives, unjudged }] of lanes.entries()) {
+      for (const row of positives) states[STATE * row + lane] = 1;
+      for (const row of unjudged) states[STATE * row + lane] = 0;
+    }
+    return this.#kernel.solve(weights.length, tolerance, seed) === 1;
   }
 
   /** The lanes' scores of each row from `first` up to `end`, under the weights now in `columns`. The next call reuses them. */

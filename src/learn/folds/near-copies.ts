@@ -1,0 +1,133 @@
+// Finds texts that are nearly the same, in linear time. Two texts are near copies if their sets of words and word pairs
+// have a Jaccard similarity of 0.6 or more. MinHash with banding proposes pairs (Broder 1997), and each is then checked.
+//
+// Words are only hashed here, and never become terms: folds must be the same whatever a method's text settings are.
+
+const LEAST_SIMILARITY = 0.6;
+/** A text is known by this many of its smallest hashes. For a sentence or two, that is all of them. */
+const SKETCH = 64;
+/** With three hashes in each of 16 bands, a pair at the least similarity meets in some band 98% of the time. */
+const BANDS = 16;
+const BAND_SIZE = 3;
+/** Odd numbers, so that multiplying by one reorders the hashes. */
+const MULTIPLIERS = Int32Array.from({ length: BANDS * BAND_SIZE }, (_, at) => mixed(at + 1) | 1);
+/** From here up, scripts put no spaces between words, so each character counts as one. */
+const FIRST_IDEOGRAPH = 0x2e80;
+
+/** MurmurHash3's last step. */
+function mixed(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}
+
+const IS_IN_WORD = Uint8Array.from({ length: FIRST_IDEOGRAPH }, (_, code) =>
+  Number(code < 0x80 ? /[a-z\d]/.test(String.fromCharCode(code)) : code >= 0xc0 && code < 0x2000),
+);
+
+/** Writes the hashes of a lower-case text's words and word pairs, and returns their number. */
+function hashWords(text: string, hashes: Int32Array): number {
+  let size = 0;
+  let word = 0;
+  let previous = 0;
+  for (let at = 0; at <= text.length; at++) {
+    const code = at < text.length ? text.charCodeAt(at) : 0;
+    if (code >= FIRST_IDEOGRAPH || IS_IN_WORD[code]) {
+      word = (Math.imul(word, 0x01000193) + code) | 0;
+      if (code < FIRST_IDEOGRAPH) continue;
+    }
+    if (word === 0) continue;
+    word = mixed(word);
+    hashes[size++] = word;
+    if (previous !== 0) hashes[size++] = mixed(Math.imul(previous, 31) + word);
+    previous = word;
+    word = 0;
+  }
+  return size;
+}
+
+/** The smallest distinct hashes, in order. */
+function sketchOf(hashes: Int32Array, size: number): Int32Array {
+  // Hashes are uniform, so a long text's smallest lie below this bound, and the others need no sorting.
+  const bound = -(2 ** 31) + 2 ** 32 * Math.min(1, (2 * SKETCH) / size);
+  let kept = 0;
+  for (let at = 0; at < size; at++) if (hashes[at] < bound) hashes[kept++] = hashes[at];
+  const sorted = hashes.subarray(0, kept).sort();
+  let distinct = 0;
+  for (let at = 0; at < kept && distinct < SKETCH; at++)
+    if (at === 0 || sorted[at] !== sorted[distinct - 1]) sorted[distinct++] = sorted[at];
+  return sorted.subarray(0, distinct);
+}
+
+/** Writes one key for each band. Texts have the same key with a chance of their similarity cubed. */
+function writeKeys(sketch: Int32Array, keys: Int32Array, first: number, stride: number): void {
+  for (let band = 0; band < BANDS; band++) {
+    const a = MULTIPLIERS[BAND_SIZE * band];
+    const b = MULTIPLIERS[BAND_SIZE * band + 1];
+    const c = MULTIPLIERS[BAND_SIZE * band + 2];
+    let leastA = 0x7fffffff;
+    let leastB = leastA;
+    let leastC = leastA;
+    for (let at = 0; at < sketch.length; at++) {
+      leastA = Math.min(leastA, Math.imul(sketch[at], a));
+      leastB = Math.min(leastB, Math.imul(sketch[at], b));
+      leastC = Math.min(leastC, Math.imul(sketch[at], c));
+    }
+    keys[first + band * stride] = mixed(mixed(mixed(leastA) + leastB) + leastC);
+  }
+}
+
+/** The sketches of all texts, end to end: text t's runs from `starts[t]` to `starts[t + 1]`. */
+class Sketches {
+  readonly starts: Uint32Array;
+  readonly hashes: Int32Array;
+  /** Band after band, a key for each text. */
+  readonly keys: Int32Array;
+
+  constructor(texts: readonly string[]) {
+    this.starts = new Uint32Array(texts.length + 1);
+    this.hashes = new Int32Array(texts.reduce((room, text) => room + Math.min(SKETCH, 2 * text.length + 2), 0));
+    this.keys = new Int32Array(BANDS * texts.length);
+    let all = new Int32Array();
+    for (const [at, given] of texts.entries()) {
+      const text = given.toLowerCase();
+      if (all.length < 2 * text.length) all = new Int32Array(4 * text.length);
+      const sketch = sketchOf(all, hashWords(text, all));
+      this.hashes.set(sketch, this.starts[at]);
+      this.starts[at + 1] = this.starts[at] + sketch.length;
+      writeKeys(sketch, this.keys, at, texts.length);
+    }
+  }
+
+  /** Jaccard's similarity, estimated on the smallest hashes of the union. */
+  similarity(first: number, second: number): number {
+    const { starts, hashes } = this;
+    let [a, b, shared, union] = [starts[first], starts[second], 0, 0];
+    for (; union < SKETCH && (a < starts[first + 1] || b < starts[second + 1]); union++) {
+      const left = a < starts[first + 1] ? hashes[a] : Infinity;
+      const right = b < starts[second + 1] ? hashes[b] : Infinity;
+      if (left === right) shared++;
+      if (left <= right) a++;
+      if (right <= left) b++;
+    }
+    return union === 0 ? 0 : shared / union;
+  }
+}
+
+/** Calls `link` with pairs of near copies: not every pair, but enough to chain them. It may be given a pair again. */
+export function findNearCopies(texts: readonly string[], link: (first: number, second: number) => void): void {
+  const sketches = new Sketches(texts);
+  const latest = new Int32Array(2 ** Math.ceil(Math.log2(8 * texts.length + 1)));
+  for (let band = 0; band < BANDS; band++) {
+    const keys = sketches.keys.subarray(band * texts.length, (band + 1) * texts.length);
+    latest.fill(-1);
+    for (let text = 0; text < keys.length; text++) {
+      // A text is checked against the latest one with its key, and no others, so that a common key costs no more.
+      const slot = keys[text] & (latest.length - 1);
+      const other = latest[slot];
+      latest[slot] = text;
+      if (other >= 0 && keys[other] === keys[text] && sketches.similarity(other, text) >= LEAST_SIMILARITY)
+        link(other, text);
+    }
+  }
+}
