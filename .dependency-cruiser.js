@@ -1,5 +1,5 @@
 /** A folder of src/ imports only from itself and from the layers before it. */
-const PORTABLE = ['base', 'text', 'weights', 'counts', 'metrics', 'model', 'learn', 'evaluate', 'formats'];
+const PORTABLE = ['base', 'text', 'encoder', 'weights', 'counts', 'metrics', 'model', 'learn', 'evaluate', 'formats'];
 const LAYERS = [
   ...PORTABLE.map((folder) => [folder]),
   ['node'],
@@ -9,7 +9,7 @@ const LAYERS = [
 ];
 
 const inside = (folders) => `^src/(${folders.join('|')})/`;
-const portable = [inside(PORTABLE), '^src/(index|predict)\\.ts$'];
+const portable = [inside(PORTABLE), '^src/(encoder|index|predict)\\.ts$'];
 
 const layerRules = LAYERS.flatMap((layer, at) =>
   layer.map((folder) => ({

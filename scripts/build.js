@@ -16,6 +16,7 @@ const { metafile } = await build({
     'index-node': 'src/index-node.ts',
     node: 'src/node.ts',
     predict: 'src/predict.ts',
+    encoder: 'src/encoder.ts',
     cli: 'src/cli/main.ts',
     worker: 'src/node/threads/worker.ts',
   },

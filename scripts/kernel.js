@@ -3,9 +3,22 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 
 const KERNELS = {
   'kernel/text.ts': 'src/text/vocabulary/kernel.generated.ts',
+  'kernel/encoder.ts': 'src/encoder/kernel.generated.ts',
   'kernel/solver.ts': 'src/learn/svm/kernel.generated.ts',
 };
-const FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='];
+// Warning 112 is about vectors that cross into JavaScript, but it also fires for those that cross between two files.
+const FLAGS = [
+  '-O3',
+  '--noAssert',
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--use',
+  'abort=',
+  '--disableWarning',
+  '112',
+];
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 

@@ -38,6 +38,10 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   learn: { summary: 'add labelled text to an open model', load: () => import('./commands/training/learn.js') },
   unlearn: { summary: 'take labelled text out of an open model', load: () => import('./commands/training/unlearn.js') },
   merge: { summary: 'add open models up', load: () => import('./commands/training/merge.js') },
+  encoder: {
+    summary: 'download a pretrained encoder, or write it as one file',
+    load: () => import('./commands/training/encoder.js'),
+  },
   serve: { summary: 'answer predictions over HTTP', load: () => import('./commands/prediction/serve.js') },
   spark: { summary: 'train, predict or test on a Spark cluster', load: () => import('./commands/prediction/spark.js') },
 };

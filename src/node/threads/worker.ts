@@ -11,6 +11,7 @@ const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> =
   predict: async () => overBlocks((await import('../files/predict-job.js')).predictJob),
   evaluate: async () => overBlocks((await import('../../evaluate/test/evaluator.js')).evaluateJob()),
   collect: async () => overBlocks((await import('../../learn/data/dataset.js')).collectJob),
+  encode: async () => (await import('../../encoder/encode-job.js')).encodeJob,
   tokenise: async () => (await import('../../learn/data/corpus.js')).tokeniseJob,
   solve: async () => (await import('../../learn/svm/solve-job.js')).solveJob,
 };

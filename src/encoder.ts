@@ -1,0 +1,1 @@
+export { type Encoder, loadEncoder } from './encoder/encoder.js';
