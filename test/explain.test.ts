@@ -32,6 +32,25 @@ it('shows why a text gets its label, with the working of Naive Bayes', () => {
   expect(line).toMatch(/\^\[32mPrize.*\^\[31mlunch.*\\u001b\[2J$/);
 });
 
+it('gives the reasons for each of many labels, or against the nearest', () => {
+  const rows = ['bug', 'docs', 'idea', 'other'].flatMap((first, _, names) =>
+    names.map((second) => ({
+      text: `${first}s ${second}s`,
+      labels: [first, second].filter((name) => name !== 'other'),
+    })),
+  );
+  const { output } = workspace({ 'a.jsonl': jsonLines(rows) });
+  output(['train', 'a.jsonl', '-o', 'm', '--method', 'multinomial']);
+  const shown = output(['explain', 'm', '--text', 'bugs bugs bugs docss docss']);
+  expect(shown).toMatch(
+    /^Labels: bug, docs .*Why bug:.*\bbugs +\+[\d.]+ +bug\b.*Why docs:.*\bdocss +\+[\d.]+ +docs\b/s,
+  );
+  expect(shown).not.toContain('rather than');
+  expect(output(['explain', 'm', '--text', 'others'])).toMatch(
+    /^Labels: none.*Why not bug:.*others +-[\d.]+ +not bug/s,
+  );
+});
+
 it('describes a model without a text', () => {
   const { output, json } = trained('--stop-words', 'english');
   const shown = output(['explain', 'm']);

@@ -63,10 +63,16 @@ it.each(RECIPES)('the bias and the contributions add up to the margin, for %j', 
     const model = await train(examplesOf(texts, recipe.multiLabel), { ...settings, ...recipe });
     for (const [known, other] of probes) {
       const document = { text: `${known}${other} w1`, fields: { from: known, subject: 'FREE MONEY NOW' } };
-      const { best, against, bias, terms, margin } = model.explain(document);
-      const [first, second] = model.predict(document, { top: 2 }).top;
+      const { best, against, bias, terms, margin, labels } = model.explain(document);
+      const { top, predictedLabels } = model.predict(document, { top: 3 });
+      const [first, second] = top;
       expect([best, against, margin]).toEqual([first.label, second.label, first.score - second.score]);
       expect(bias + sum(terms.map(({ contribution }) => contribution))).toBeCloseTo(margin, 8);
+      expect(labels?.map(({ label }) => label)).toEqual(predictedLabels);
+      for (const { label, bias, terms, score } of labels ?? []) {
+        expect(score).toBe(top.find((ranked) => ranked.label === label).score);
+        expect(bias + sum(terms.map(({ contribution }) => contribution))).toBeCloseTo(score, 8);
+      }
       const marked = explain(model.classifier, document);
       expect(piecesOf(marked).reduce((whole, { text }) => whole + text, '')).toBe(marked.text);
     }

@@ -3,9 +3,17 @@ import type { Document } from '../base/documents.js';
 import { normalise } from '../text/tokens/normalise.js';
 import type { Classifier } from './classifier.js';
 import type { Lead } from './components/component.js';
-import { bestFirst } from './decision.js';
+import { bestFirst, type DecisionOptions } from './decision.js';
 import type { MarkedText } from './marked-text.js';
 import { WordCredits } from './word-credits.js';
+
+/** Why a text got one of its many labels. `bias` and the contributions add up to `score`. */
+export interface LabelExplanation {
+  label: string;
+  bias: number;
+  terms: Explanation['terms'];
+  score: number;
+}
 
 /** Why a text got its best label. `bias` and the contributions add up to `margin`. */
 export interface Explanation {
@@ -18,6 +26,8 @@ export interface Explanation {
   terms: { term: string; contribution: number }[];
   /** The score of `best` less that of `against`. */
   margin: number;
+  /** With many labels a document, where labels do not compete: the reasons for each label that is given, best first. */
+  labels?: LabelExplanation[];
 }
 
 /** Labels are given by position. A side without one counts as 0. */
@@ -36,13 +46,37 @@ export function contributionsTo(
   return { terms: credits.totals(), text: normalise(document.text), words: credits.words() };
 }
 
-export function explain(classifier: Classifier, document: Document): MarkedText & { explanation: Explanation } {
-  const { labels, scorers } = classifier;
-  const { scores } = classifier.score(document);
+function biasOf({ scorers }: Classifier, lead: Lead): number {
+  return sum(scorers.map((scorer) => lead(scorer.bias)));
+}
+
+/** One label's score by itself, for a model whose labels do not compete. */
+export function explainLabel(
+  classifier: Classifier,
+  document: Document,
+  label: string,
+  scores: Float64Array = classifier.score(document).scores.slice(),
+): MarkedText & { explanation: LabelExplanation } {
+  const lead = leadOf(classifier.labels.indexOf(label), undefined);
+  const { terms, ...marked } = contributionsTo(lead, classifier, document);
+  return { explanation: { label, bias: biasOf(classifier, lead), terms, score: lead(scores) }, ...marked };
+}
+
+/** `options` decide which of many labels are given, as they do in a prediction. */
+export function explain(
+  classifier: Classifier,
+  document: Document,
+  options: DecisionOptions = {},
+): MarkedText & { explanation: Explanation } {
+  const { labels, decider } = classifier;
+  const scored = classifier.score(document);
+  const scores = scored.scores.slice();
+  const given = decider.decide(scored, options).predictedLabels;
   const ranked = bestFirst([...labels.keys()], scores);
   const lead = leadOf(ranked[0], ranked.at(1));
   const { terms, ...marked } = contributionsTo(lead, classifier, document);
   const names = { best: labels[ranked[0]], against: labels[ranked[1]] ?? null };
-  const bias = sum(scorers.map((scorer) => lead(scorer.bias)));
-  return { explanation: { ...names, bias, terms, margin: lead(scores) }, ...marked };
+  const explanation: Explanation = { ...names, bias: biasOf(classifier, lead), terms, margin: lead(scores) };
+  if (given) explanation.labels = given.map((label) => explainLabel(classifier, document, label, scores).explanation);
+  return { explanation, ...marked };
 }

@@ -76,7 +76,8 @@ export class Model {
   }
 
   /**
-   * Says what each word adds for the best label and against the runner-up.
+   * Says what each word adds for the best label and against the runner-up and, with many labels a document, for each
+   * label that is given.
    *
    * @example
    * for (const { term, contribution } of model.explain('my card has not arrived').terms) console.log(term, contribution);

@@ -4,7 +4,7 @@ import type { Document } from '../../base/documents.js';
 import { counted, grouped, percent } from '../../base/phrases.js';
 import { printable } from '../../base/printable.js';
 import { bestFirst } from '../../model/decision.js';
-import { type Explanation, explain } from '../../model/explanation.js';
+import { type Explanation, explain, explainLabel } from '../../model/explanation.js';
 import { type MarkedText, piecesOf } from '../../model/marked-text.js';
 import type { Model } from '../../model/model.js';
 import type { Prediction } from '../../model/prediction.js';
@@ -30,21 +30,16 @@ function paintedText(marked: MarkedText): string {
     .join('');
 }
 
-function verdict({ predictedLabels, confidence, abstained }: Prediction, { best, against }: Explanation): string {
-  const rival = against === null ? '' : ` rather than ${painted(printable(against), -1)}`;
-  const choice = `${painted(printable(best), 1)}${rival}`;
-  const answer = predictedLabels && `Labels: ${printable(predictedLabels.join(', ')) || 'none'}`;
-  const lines = answer
-    ? [`${answer} (confidence ${percent(confidence)})`, `Why ${choice}:`]
-    : [`${choice} (confidence ${percent(confidence)})`];
-  return [...(abstained ? [`The model gives no answer: ${REASONS[abstained]}.`] : []), ...lines].join('\n');
+function abstention({ abstained }: Prediction): string {
+  return abstained ? `The model gives no answer: ${REASONS[abstained]}.\n` : '';
 }
 
 function signed(value: number): string {
   return `${value < 0 ? '-' : '+'}${Math.abs(value).toFixed(3)}`;
 }
 
-function contributionTable({ best, against, bias, terms, margin }: Explanation, most: number): string {
+/** `total` names the sum in the last row. */
+function contributionTable({ best, against, bias, terms, margin }: Explanation, most: number, total: string): string {
   const others = terms.slice(most).map(({ contribution }) => contribution);
   const parts = [
     ...terms.slice(0, most),
@@ -58,7 +53,7 @@ function contributionTable({ best, against, bias, terms, margin }: Explanation, 
     contribution === 0 ? '' : contribution > 0 ? best : (against ?? ''),
     bar(Math.abs(contribution) / largest),
   ]);
-  return table([['term', 'adds', 'for'], ...rows, ['margin', signed(margin)]], { align: 'lrll', widest: 40 });
+  return table([['term', 'adds', 'for'], ...rows, [total, signed(margin)]], { align: 'lrll', widest: 40 });
 }
 
 function workingTable(
@@ -90,14 +85,33 @@ function workingTable(
   );
 }
 
+/** Labels do not compete here, so each is explained by itself. Where none is given, the nearest one is. */
+function formatEachLabel({ classifier }: Model, document: Document, prediction: Prediction, most: number): string {
+  const { best, predictedLabels: given = [], confidence } = prediction;
+  const parts = (given.length > 0 ? given : [best]).flatMap((label) => {
+    const { explanation, ...marked } = explainLabel(classifier, document, label);
+    const { bias, terms, score } = explanation;
+    return [
+      `Why ${given.length > 0 ? '' : 'not '}${painted(printable(label), 1)}:\n${paintedText(marked)}`,
+      contributionTable({ best: label, against: `not ${label}`, bias, terms, margin: score }, most, 'score'),
+    ];
+  });
+  const answer = `Labels: ${printable(given.join(', ')) || 'none'} (confidence ${percent(confidence)})`;
+  return paragraphs(abstention(prediction) + answer, ...parts);
+}
+
 /** The answer, the text in colour, and the sums behind it. Terms after the first `most` are added up. */
 export function formatExplanation(model: Model, document: Document, most: number): string {
+  const prediction = model.predict(document);
+  if (model.multiLabel) return formatEachLabel(model, document, prediction, most);
   const { explanation, ...marked } = explain(model.classifier, document);
+  const { best, against } = explanation;
+  const rival = against === null ? '' : ` rather than ${painted(printable(against), -1)}`;
   const working = workingOf(model, document);
   return paragraphs(
     paintedText(marked),
-    verdict(model.predict(document), explanation),
-    contributionTable(explanation, most),
+    `${abstention(prediction)}${painted(printable(best), 1)}${rival} (confidence ${percent(prediction.confidence)})`,
+    contributionTable(explanation, most, 'margin'),
     working && workingTable(model.labels, working, most),
   );
 }
