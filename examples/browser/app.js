@@ -15,19 +15,23 @@ function rowFor({ label, probability }) {
   return row;
 }
 
+function reasonFor({ label, terms }) {
+  const words = terms.filter(({ contribution }) => contribution > 0).map(({ term }) => `“${term}”`);
+  return words.length === 0 ? '' : `${label}: mostly because of ${words.slice(0, 4).join(', ')}.\n`;
+}
+
 function update(model) {
-  const { predicted, top } = model.predict(input.value, { top: 5 });
-  verdict.textContent = predicted ?? 'No answer';
-  labels.replaceChildren(...top.map(rowFor));
-  const telling = model
-    .explain(input.value)
-    .terms.filter(({ contribution }) => contribution > 0)
-    .slice(0, 4)
-    .map(({ term }) => `“${term}”`);
-  why.textContent = predicted === null || telling.length === 0 ? '' : `Mostly because of ${telling.join(', ')}.`;
+  const { predicted, predictedLabels = [predicted], abstained, top } = model.predict(input.value, { top: 5 });
+  verdict.textContent = abstained ? 'No answer' : predictedLabels.join(', ') || 'No label applies';
+  labels.replaceChildren(...(abstained ? [] : top.map(rowFor)));
+  // A model that gives many labels to a text has reasons for each.
+  const { terms, labels: reasons = [{ label: predicted, terms }] } = model.explain(input.value);
+  why.textContent = abstained ? 'The model cannot tell where this belongs.' : reasons.map(reasonFor).join('');
 }
 
 try {
+  verdict.textContent = 'Loading the model…';
+  why.textContent = '';
   const response = await fetch('tickets.bagwise');
   if (!response.ok) throw new Error(`tickets.bagwise gave ${response.status}. Train it first: see README.md.`);
   const model = await load(new Uint8Array(await response.arrayBuffer()));
