@@ -134,13 +134,13 @@ describeInBrowser('Chromium', (open) => {
     const { page, errors, requests } = await open(url);
     await fill(page, '#text', '<b>prize</b>');
     await shows(page, '#verdict').toBe(MARKUP);
-    await shows(page, '#terms').toContain('<b>prize</b>');
+    await shows(page, '.reasons').toContain('<b>prize</b>');
     await shows(page, '#model').toContain(MARKUP);
     expect(await page.$$('img, b')).toEqual([]);
     await fill(page, '#text', 'unheard');
     await shows(page, '#verdict').toBe('No answer');
     expect([errors, requests.filter((request) => !request.startsWith(url))]).toEqual([[], []]);
     await fill(page, '#text', 'x'.repeat(200));
-    await shows(page, '#note').toContain('the limit is 100 bytes');
+    await shows(page, '#trouble').toContain('the limit is 100 bytes');
   });
 });

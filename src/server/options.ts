@@ -22,6 +22,12 @@ export const SERVER_OPTIONS = {
   allowHost: { kind: list(hostName), argument: 'names', help: 'on loopback, also answer to these Host names' },
   maxBody: { kind: size, argument: 'size', default: 1_000_000, help: 'the largest request body, such as 5mb' },
   maxBatch: { kind: integer(1), argument: 'n', default: 1000, help: 'the most texts in one request' },
+  timeout: {
+    kind: integer(1, 86_400),
+    argument: 'seconds',
+    default: 60,
+    help: 'the time in which a request must arrive',
+  },
 } as const satisfies Declarations;
 
 export type ServerSettings = Parsed<typeof SERVER_OPTIONS>;

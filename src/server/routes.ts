@@ -2,14 +2,14 @@ import { setImmediate } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import type { Model } from '../model/model.js';
-import { readBody } from '../web/body.js';
 import type { App } from '../web/listen.js';
+import type { Metrics } from './metrics.js';
 import type { ServerSettings } from './options.js';
 import { page } from './page.js';
-import { batchOf, documentOf, topOf } from './requests.js';
+import { batchOf, bodyOf, documentOf, EXPLAIN_KEYS, nestedOptionsOf, optionsOf, PREDICT_KEYS } from './requests.js';
+import type { WatchedModel } from './watched-model.js';
 
-const EXPLAIN_KEYS = ['text', 'fields'];
-const PREDICT_KEYS = [...EXPLAIN_KEYS, 'texts', 'top'];
+const MODEL_HEADER = 'Bagwise-Model';
 
 let turn: Promise<void> | undefined;
 
@@ -24,27 +24,41 @@ function endOfTurn(): Promise<void> {
   return turn;
 }
 
-/** The routes. Each request asks for the current model once, so a batch is never split between two. */
-export function createApp(currentModel: () => Model, settings: ServerSettings): App {
+/** JSON, with the id of the model that it comes from. */
+function answerOf({ id }: Model, body: unknown): Response {
+  return new Response(JSON.stringify(body), { headers: { 'Content-Type': 'application/json', [MODEL_HEADER]: id } });
+}
+
+/** The routes. Each request takes the current model once, so its answer never mixes two. */
+export function createApp(watched: WatchedModel, metrics: Metrics, settings: ServerSettings): App {
   const app: App = new Hono();
   const { cors: origins, maxBody, maxBatch } = settings;
-  if (origins) app.use(cors({ origin: origins.includes('*') ? '*' : origins, allowMethods: ['GET', 'POST'] }));
+  if (origins) {
+    const origin = origins.includes('*') ? '*' : origins;
+    app.use(cors({ origin, allowMethods: ['GET', 'HEAD', 'POST'], exposeHeaders: [MODEL_HEADER] }));
+  }
 
-  app.post('/predict', async (context) => {
-    const body = await readBody(context.env.incoming, maxBody, PREDICT_KEYS);
+  app.post('/predict', async ({ env }) => {
+    const body = await bodyOf(env.incoming, maxBody, PREDICT_KEYS);
+    const isBatch = body.texts !== undefined;
+    const documents = isBatch ? await batchOf(body, maxBatch) : [await documentOf(body)];
     await endOfTurn();
-    const model = currentModel();
-    const documents = body.texts === undefined ? [documentOf(body)] : batchOf(body, maxBatch);
-    const top = topOf(body, documents.length, model);
-    const predictions = documents.map((document) => model.predict(document, top === undefined ? undefined : { top }));
-    return context.json(body.texts === undefined ? predictions[0] : { predictions });
+    const { model, answer } = watched.current;
+    const { predictions } = await answer({ documents, options: optionsOf(body, documents.length, model) });
+    for (const prediction of predictions) metrics.count(prediction);
+    return answerOf(model, isBatch ? { predictions } : predictions[0]);
   });
-  app.post('/explain', async (context) => {
-    const body = await readBody(context.env.incoming, maxBody, EXPLAIN_KEYS);
-    return context.json(currentModel().explain(documentOf(body)));
+  app.post('/explain', async ({ env }) => {
+    const body = await bodyOf(env.incoming, maxBody, EXPLAIN_KEYS);
+    const documents = [await documentOf(body)];
+    const { model, answer } = watched.current;
+    const options = body.predict === undefined ? undefined : nestedOptionsOf(body, model);
+    const { predictions, explanation } = await answer({ documents, options: options ?? {}, explains: true });
+    return answerOf(model, { ...explanation, prediction: options && predictions[0] });
   });
-  app.get('/model', (context) => context.json(currentModel().describe()));
-  app.get('/health', (context) => context.json({ status: 'ok' }));
+  app.get('/model', () => answerOf(watched.current.model, watched.current.model.describe()));
+  app.get('/health', () => answerOf(watched.current.model, { status: 'ok', id: watched.current.model.id }));
+  app.get('/metrics', () => metrics.toResponse());
   app.get('/', page);
   return app;
 }

@@ -1,6 +1,7 @@
 import type { Controls } from '../base/controls.js';
 import { type Given, parseOptions } from '../base/options.js';
 import { listen, type RunningServer } from '../web/listen.js';
+import { Metrics } from './metrics.js';
 import { SERVER_OPTIONS } from './options.js';
 import { createApp } from './routes.js';
 import { watchModel } from './watched-model.js';
@@ -12,5 +13,7 @@ export async function serve(
   controls: Controls,
 ): Promise<RunningServer> {
   const settings = parseOptions(SERVER_OPTIONS, options);
-  return listen(createApp(await watchModel(path, controls), settings), settings, controls);
+  const watched = await watchModel(path, controls);
+  const metrics = new Metrics(watched);
+  return listen(createApp(watched, metrics, settings), { ...settings, onRequest: metrics.onRequest }, controls);
 }

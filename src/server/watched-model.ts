@@ -2,8 +2,7 @@ import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Controls, inform, warn } from '../base/controls.js';
 import { templateOf } from '../base/errors.js';
-import type { Model } from '../model/model.js';
-import { loadModel } from '../node/store/model-files.js';
+import { type Answerer, openAnswerer } from './answerer.js';
 
 const POLL_MS = 250;
 
@@ -15,10 +14,17 @@ function versionOf(path: string): Promise<string> {
   );
 }
 
-/** Loads a model, and gives a function for the last good one that its file has held. Watching keeps no process alive. */
-export async function watchModel(path: string, controls: Controls): Promise<() => Model> {
+export interface WatchedModel {
+  /** The last good model that the file has held. */
+  current: Answerer;
+  /** How often the file changed and could not be loaded. */
+  failures: number;
+}
+
+/** Loads a model, and again whenever its file changes. Watching keeps no process alive. */
+export async function watchModel(path: string, controls: Controls): Promise<WatchedModel> {
   let version = await versionOf(path);
-  let model = await loadModel(path);
+  const watched = { current: await openAnswerer(path), failures: 0 };
 
   async function follow(): Promise<never> {
     for (;;) {
@@ -27,9 +33,10 @@ export async function watchModel(path: string, controls: Controls): Promise<() =
       if (latest === version) continue;
       version = latest;
       try {
-        model = await loadModel(path);
-        inform(controls, `Reloaded ${path}.`);
+        watched.current = await openAnswerer(path);
+        inform(controls, `Reloaded ${path}: the model is now ${watched.current.model.id}.`);
       } catch (error) {
+        watched.failures++;
         warn(controls, `still serving the previous model: ${templateOf(error)}`);
       }
     }
@@ -37,5 +44,5 @@ export async function watchModel(path: string, controls: Controls): Promise<() =
 
   // A pipe can be read only once.
   if ((await stat(path).catch(() => undefined))?.isFile()) void follow();
-  return () => model;
+  return watched;
 }

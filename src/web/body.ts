@@ -6,7 +6,8 @@ export type Body = Readonly<Record<string, unknown>>;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-function parseBody(bytes: Uint8Array, keys: readonly string[]): Body {
+/** A JSON object, which may have only these `keys`. */
+export function parseBody(bytes: Uint8Array, keys: readonly string[]): Body {
   let body: unknown;
   try {
     body = JSON.parse(utf8.decode(bytes));
@@ -23,10 +24,10 @@ function parseBody(bytes: Uint8Array, keys: readonly string[]): Body {
 }
 
 /**
- * A request's JSON object, which may have only these `keys`. It reads Node's own stream: hono's limit builds a web
- * stream for each request, which costs more than the prediction, and its decoder hides invalid UTF-8.
+ * It reads Node's own stream, because hono's limit builds a web stream for each request, which costs more than a
+ * prediction.
  */
-export function readBody(request: IncomingMessage, maxBody: number, keys: readonly string[]): Promise<Body> {
+export function readBytes(request: IncomingMessage, maxBody: number): Promise<Uint8Array> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let length = 0;
@@ -40,13 +41,12 @@ export function readBody(request: IncomingMessage, maxBody: number, keys: readon
       if (length > maxBody) refuse();
       else chunks.push(chunk);
     });
-    request.on('end', () => {
-      try {
-        resolve(parseBody(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks), keys));
-      } catch (error) {
-        reject(error);
-      }
-    });
+    request.on('end', () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
     request.on('error', () => reject(new Refusal('bad-request', 'the connection closed before the body ended.')));
   });
+}
+
+/** A request's JSON object, which may have only these `keys`. */
+export async function readBody(request: IncomingMessage, maxBody: number, keys: readonly string[]): Promise<Body> {
+  return parseBody(await readBytes(request, maxBody), keys);
 }

@@ -7,6 +7,7 @@ const STATUSES = {
   'bad-host': 403,
   'not-found': 404,
   'bad-method': 405,
+  timeout: 408,
   limit: 413,
   internal: 500,
 } as const;
@@ -30,8 +31,11 @@ export class Refusal extends Error {
     return new Refusal('internal', 'the server failed on this request. Its log says why.');
   }
 
-  toResponse(headers?: Record<string, string>): Response {
-    const { code, message } = this;
-    return Response.json({ error: { code, message } }, { status: STATUSES[code], headers });
+  get status(): number {
+    return STATUSES[this.code];
+  }
+
+  get body(): string {
+    return JSON.stringify({ error: { code: this.code, message: this.message } });
   }
 }

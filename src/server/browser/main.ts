@@ -1,65 +1,66 @@
-import type { Model } from '../../model/model.js';
-import { call } from '../../web/browser/call.js';
+// Keeps the answer in step with the text and with the model that is being served.
+import { counted, grouped } from '../../base/phrases.js';
+import type { ModelDescription } from '../../model/description.js';
+import { call, Unreachable } from '../../web/browser/call.js';
 import { element, one } from '../../web/browser/dom.js';
+import { clearAnswer, type ExplainedPrediction, MOST_ROWS, showAnswer } from './answer.js';
+import { fitFormTo, onTyping, typedDocument } from './form.js';
 
-type Prediction = ReturnType<Model['predict']>;
-type Explanation = ReturnType<Model['explain']>;
+const POLL_MS = 1000;
 
-const percent = (fraction: number): string => `${fraction > 0.999 ? '>99.9' : (100 * fraction).toFixed(1)}%`;
-const REASONS: Record<string, string> = {
-  'no-evidence': 'The model knows nothing in this text.',
-  'low-confidence': 'The model is not sure enough.',
-};
-const input = one<HTMLTextAreaElement>('#text');
+/** The id of the model that the page shows. It is forgotten when the server is lost, so that all is asked again. */
+let shownId: string | undefined;
+let asking = new AbortController();
 
-function row(name: string, share: number, figure: string): HTMLElement {
-  const bar = element('span', { className: share < 0 ? 'bar against' : 'bar' });
-  bar.style.width = `${100 * Math.abs(share)}%`;
-  return element('li', {}, element('bdi', {}, name), bar, element('span', {}, figure));
+function report(error?: Error): void {
+  const trouble = one('#trouble');
+  const isLost = error instanceof Unreachable;
+  const message = isLost ? `${error.message} The page keeps trying.` : error ? `No answer: ${error.message}` : '';
+  // A screen reader would repeat a message that is written again.
+  if (trouble.textContent !== message) trouble.textContent = message;
+  trouble.hidden = error === undefined;
+  if (isLost) shownId = undefined;
 }
 
-function say(verdict: string, note: string): void {
-  one('#verdict').textContent = verdict;
-  one('#note').textContent = note;
-  one('#details').hidden = true;
-}
-
-function show(
-  { predicted, predictedLabels, confidence, abstained, top = [] }: Prediction,
-  { best, against, terms }: Explanation,
-): void {
-  if (abstained) say('No answer', REASONS[abstained]);
-  else say(predictedLabels?.join(', ') || predicted || 'No label', `Confidence ${percent(confidence)}`);
-  one('#labels').replaceChildren(...top.map(({ label, probability }) => row(label, probability, percent(probability))));
-  const strongest = terms.slice(0, 8);
-  const scale = Math.abs(strongest[0]?.contribution) || 1;
-  const signed = (value: number): string => (value < 0 ? '−' : '+') + Math.abs(value).toFixed(2);
-  one('#why').textContent = `Why “${best}”${against ? ` rather than “${against}”` : ''}`;
-  one('#terms').replaceChildren(
-    ...strongest.map(({ term, contribution }) => row(term, contribution / scale, signed(contribution))),
-  );
-  one('section:has(#terms)').hidden = strongest.length === 0;
-  one('#details').hidden = abstained === 'no-evidence';
-}
-
-async function update(): Promise<void> {
-  const text = input.value;
-  if (text.trim() === '') return say('', '');
-  // Answers can overtake one another, so each is shown only if its text is still there.
+async function ask(): Promise<void> {
+  asking.abort();
+  asking = new AbortController();
+  const { signal } = asking;
+  const typed = typedDocument();
+  const result = one('#result');
+  result.classList.toggle('stale', typed !== undefined && one('#verdict').hasChildNodes());
   try {
-    const answers = await Promise.all([
-      call<Prediction>('predict', { text, top: 8 }),
-      call<Explanation>('explain', { text }),
-    ]);
-    if (input.value === text) show(...answers);
+    if (typed === undefined) clearAnswer();
+    else showAnswer(await call<ExplainedPrediction>('explain', { ...typed, predict: { top: MOST_ROWS } }, signal));
+    report();
   } catch (error) {
-    if (input.value === text) say('The request failed', (error as Error).message);
+    if (signal.aborted) return;
+    report(error as Error);
+    if (error instanceof Unreachable) return;
+    clearAnswer();
   }
+  result.classList.remove('stale');
 }
 
-input.addEventListener('input', update);
+function showModel({ id, method, labels }: ModelDescription): void {
+  const names = labels.slice(0, MOST_ROWS).flatMap((label) => [', ', element('bdi', {}, label)]);
+  const more = labels.length > MOST_ROWS ? ` and ${grouped(labels.length - MOST_ROWS)} more` : '';
+  const start = `Model ${id}, method ${method}, with ${counted(labels.length, 'label')}: `;
+  one('#model').replaceChildren(start, ...names.slice(1), `${more}.`);
+}
+
+async function followModel(): Promise<void> {
+  if ((await call<{ id: string }>('health')).id === shownId) return;
+  const model = await call<ModelDescription>('model');
+  shownId = model.id;
+  showModel(model);
+  fitFormTo(model);
+  await ask();
+}
+
 one('#curl').textContent = `curl ${new URL('predict', location.href)} -d '{"text": "your text", "top": 3}'`;
-void update();
-const { method, labels } = await call<ReturnType<Model['describe']>>('model');
-const more = labels.length > 8 ? ` and ${(labels.length - 8).toLocaleString('en')} more` : '';
-one('#model').textContent = `Method: ${method}. Labels: ${labels.slice(0, 8).join(', ')}${more}.`;
+onTyping(ask);
+for (;;) {
+  if (!document.hidden) await followModel().catch(report);
+  await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+}

@@ -6,8 +6,9 @@ import { print, terminalControls } from '../../print/terminal.js';
 export const command: Command = {
   arguments: '<model>',
   details:
-    'POST /predict takes {"text"} or {"texts"}, and POST /explain takes {"text"}. GET /model describes the model, ' +
-    'and GET / is a page to try it. When the model file is replaced, the new one is served.',
+    'POST /predict takes {"text"}, {"texts"} or {"mail"}, and POST /explain gives reasons. GET /model describes the ' +
+    'model, GET /metrics is for Prometheus, and GET / is a page to try it. ' +
+    'When the model file is replaced, the new one is served.',
   options: { Server: SERVER_OPTIONS },
   examples: ['serve tickets.bagwise', 'serve tickets.bagwise --port 3000 --cors https://app.example.com'],
   async run([path], flags) {
