@@ -8,8 +8,8 @@ export {
 } from './evaluate/cross-validation/cross-validate.js';
 export { score } from './evaluate/score/score.js';
 export { evaluate } from './evaluate/test/evaluate.js';
-export type { EvaluateOptions } from './evaluate/test/options.js';
+export type { EvaluateOptions, ScoreOptions } from './evaluate/test/options.js';
 export type { TrainOptions } from './learn/options.js';
 export { train } from './learn/train.js';
-export type { Evaluation } from './metrics/evaluation.js';
+export type { Evaluation, TestResult } from './metrics/evaluation.js';
 export * from './predict.js';

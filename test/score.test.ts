@@ -19,6 +19,11 @@ const FILES = {
   'bare.csv': lines((gold, answer) => `${gold},${answer}`),
   'pairs.txt': lines((gold, answer) => `${gold}  ${answer}`),
   'counted.txt': `5\n${lines((gold, answer) => `${gold}\t${answer}`)}`,
+  'coders.csv': `machine,human\n${lines((gold, answer) => `${answer},${gold}`)}`,
+  'coders.txt': `Ann Bob\n${lines((gold, answer) => `${gold} ${answer}`)}`,
+  'ann.txt': `Ann\n${lines((gold) => gold)}`,
+  'bob.txt': `Bob\n${lines((_, answer) => answer)}`,
+  'sorted.jsonl': jsonLines(ANSWERS.map((predicted, at) => ({ text: text(at), predicted })).reverse()),
   'headed.txt': `predicted gold\n${lines((gold, answer) => `${answer} ${gold}`)}`,
 };
 
@@ -34,6 +39,10 @@ describe('bagwise score', () => {
     'pairs.txt',
     'counted.txt',
     'headed.txt',
+    'coders.csv',
+    'coders.txt',
+    'ann.txt bob.txt',
+    'gold.csv sorted.jsonl --threads 1',
     '-',
   ])('reads %s', async (args) => {
     const { stdout, stderr } = workspace(FILES).run(

@@ -9,7 +9,7 @@ import { convert } from '../../src/node/files/convert.ts';
 import { predictFiles } from '../../src/node/files/predict-files.ts';
 import { openFiles } from '../../src/node/files/read.ts';
 import { recipeOptionsOf } from '../../src/node/files/recipe-files.ts';
-import { readPairs } from '../../src/node/files/score-pairs.ts';
+import { readPairs } from '../../src/node/files/score-files.ts';
 import { mutated } from './mutate.js';
 import { SAMPLES, WORDS } from './samples.js';
 

@@ -80,6 +80,14 @@ export interface Evaluation {
   readonly sampleF?: number;
 }
 
+/** An evaluation, and those of some parts of its rows. */
+export interface TestResult extends Evaluation {
+  /** The figures of the rows that were not in the training data. Only from a model that knows which were. */
+  readonly unseen?: Evaluation;
+  /** The figures for each value of the column that the `by` option names. */
+  readonly by?: readonly (Evaluation & { readonly value: string })[];
+}
+
 /** The matrix grows with the square of the labels. */
 const MOST_LABELS_IN_MATRIX = 2000;
 
@@ -186,4 +194,9 @@ export function evaluationOf(tally: TallyData, beta: number = 1, groups?: number
 
 export function isMultiLabel({ precisionAt1 }: Evaluation): boolean {
   return precisionAt1 !== undefined;
+}
+
+/** All rows that were scored, with those that fit no label. */
+export function rowsIn({ documents, outside }: Evaluation): number {
+  return documents + (outside?.documents ?? 0);
 }

@@ -61,7 +61,7 @@ async function run<Setup, Output, Summary>(
 async function summarise(): Promise<Total<unknown>> {
   if (task.kind === 'train') return run(countJob, { text: task.text, allowsManyLabels: true });
   const model = shipped(FILES.model);
-  return run(evaluateJob(), { model, labels: task.kind === 'test' ? task.labels : undefined });
+  return run(evaluateJob(), { model, ...(task.kind === 'test' && task.scoring) });
 }
 
 const STEPS: Record<SparkStep, () => Promise<unknown>> = {

@@ -1,7 +1,9 @@
 // The three jobs. Each checks all that it can before Spark starts, which takes many seconds.
+
 import type { Controls } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
 import { parseOptions, pickOptions } from '../base/options.js';
+import { evaluatorOptionsOf } from '../evaluate/test/evaluate.js';
 import type { Findings } from '../evaluate/test/findings.js';
 import { EVALUATE_OPTIONS } from '../evaluate/test/options.js';
 import type { Needs } from '../formats/pipeline/rows.js';
@@ -61,9 +63,10 @@ export async function trainingJob(
 }
 
 export async function testingJob(model: Model, data: readonly string[], options: object): Promise<SparkJob<Findings>> {
-  const labels = parseOptions(EVALUATE_OPTIONS, options).labels ?? model.chosenLabels;
-  const { reading, ...opened } = await open(data, options, { labels: 'required', fields: model.usesFields }, model);
-  const task = { kind: 'test', options: pickOptions(EVALUATE_OPTIONS, options), labels, reading } as const;
+  const scoring = evaluatorOptionsOf(model, options);
+  const needs = { labels: 'required', fields: model.usesFields, keep: scoring.by ? [scoring.by] : [] } as const;
+  const { reading, ...opened } = await open(data, options, needs, model);
+  const task = { kind: 'test', options: pickOptions(EVALUATE_OPTIONS, options), scoring, reading } as const;
   const application = { ...opened, task, statements: summingSql(opened.inputs) };
   return {
     describe: () => describeApplication(application),

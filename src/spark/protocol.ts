@@ -1,7 +1,9 @@
 // What the driver and the executor script agree on.
+
 import { BagwiseError } from '../base/errors.js';
 import type { Parsed } from '../base/options.js';
 import type { ColumnChoices } from '../base/source.js';
+import type { EvaluatorOptions } from '../evaluate/test/evaluator.js';
 import type { EvaluateOptions } from '../evaluate/test/options.js';
 import type { Needs } from '../formats/pipeline/rows.js';
 import type { Recipe } from '../learn/recipe.js';
@@ -37,8 +39,8 @@ export interface TrainTask {
 export interface TestTask {
   readonly kind: 'test';
   readonly options: EvaluateOptions;
-  /** Score only these. */
-  readonly labels: readonly string[] | undefined;
+  /** `options` with the model's defaults. */
+  readonly scoring: EvaluatorOptions;
 }
 
 export interface PredictTask {

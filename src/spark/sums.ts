@@ -1,12 +1,10 @@
 // Summaries of partitions travel as lines of JSON, and are added up on the cluster.
 import crc32 from 'crc-32';
-import { sum } from '../base/arrays.js';
 import { type Counts, keepTerms } from '../counts/counts.js';
-import type { EvaluatorSummary } from '../evaluate/test/evaluator.js';
+import { addEvaluatorSummaries, type EvaluatorSummary } from '../evaluate/test/evaluator.js';
 import type { ParseWarnings } from '../formats/pipeline/parse-block.js';
 import { WarningTally } from '../formats/pipeline/parse-warnings.js';
 import { addSummaries, type CountSummary } from '../learn/bayes/count.js';
-import { Tally } from '../metrics/tally.js';
 import { decodeCounts, encodeCounts } from '../model/components/counts.js';
 import { pack, unpack } from '../model/file/container.js';
 import { termCount } from '../text/vocabulary/term-list.js';
@@ -58,13 +56,7 @@ export const COUNTS: Addable<CountSummary, CountShard> = {
 };
 
 export const EVALUATIONS: Addable<EvaluatorSummary, EvaluatorSummary> = {
-  add: (parts) => ({
-    tally: Tally.sum(parts.map((part) => part.tally)),
-    mistakes: [],
-    unlabelled: sum(parts.map((part) => part.unlabelled)),
-    dropped: sum(parts.map((part) => part.dropped)),
-    labelTokens: parts[0].labelTokens.map((_, label) => sum(parts.map((part) => part.labelTokens[label]))),
-  }),
+  add: addEvaluatorSummaries,
   split: (summary) => [summary],
   parse: (shard) => shard,
 };

@@ -1,13 +1,21 @@
 import { counted, grouped, percent } from '../../base/phrases.js';
 import type { CoveragePoint } from '../../metrics/confidence.js';
-import { type Evaluation, isMultiLabel, type LabelEvaluation } from '../../metrics/evaluation.js';
+import {
+  type Evaluation,
+  isMultiLabel,
+  type LabelEvaluation,
+  rowsIn,
+  type TestResult,
+} from '../../metrics/evaluation.js';
 import { commonestConfusions, weakestLabels } from '../../metrics/weaknesses.js';
-import { accuracyName, formatInterval } from '../../metrics/wording.js';
+import { accuracyName, formatInterval, meritName, meritOf } from '../../metrics/wording.js';
 import { table } from './table.js';
 
 interface Details {
   /** The β that the evaluation was made with, which names its F. */
   readonly beta?: number;
+  /** The column of the evaluation's `by`. */
+  readonly by?: string;
   readonly coverage?: readonly CoveragePoint[];
 }
 
@@ -23,12 +31,13 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 }
 
 function headline(evaluation: Evaluation, beta: number): string[][] {
-  const { documents, accuracy, majorityBaseline, micro, macro, precisionAt1 } = evaluation;
+  const { documents, accuracy, majorityBaseline, micro, macro, precisionAt1, sampleF } = evaluation;
   const scope = `95% interval ${formatInterval(evaluation)}, on ${counted(documents, 'document')}`;
   const commonest = isMultiLabel(evaluation) ? 'set of labels' : 'label';
   const ofSets = [
     [`micro F${beta}`, percent(micro.f)],
     [`macro F${beta}`, percent(macro.f)],
+    [`sample F${beta}`, percent(sampleF ?? 0), "the mean of each document's F"],
     ['precision at 1', percent(precisionAt1 ?? 0), 'the best label is a true one'],
   ];
   return [
@@ -38,20 +47,47 @@ function headline(evaluation: Evaluation, beta: number): string[][] {
   ];
 }
 
-function answeredRow({ answered: { coverage, accuracy } }: Evaluation): string[][] {
-  return coverage < 1
-    ? [['answered', percent(coverage), coverage > 0 ? `${percent(accuracy)} of these are right` : 'it gives no answer']]
-    : [];
+function answeredRows(evaluation: Evaluation): string[][] {
+  const { answered, outside } = evaluation;
+  const howRight = `${percent(answered.accuracy)} of these are ${isMultiLabel(evaluation) ? 'exact matches' : 'right'}`;
+  const quality =
+    answered.documents > 0 ? `${howRight}, 95% interval ${formatInterval(answered)}` : 'it gives no answer';
+  const rows = answered.coverage < 1 || outside ? [['answered', percent(answered.coverage), quality]] : [];
+  if (outside === undefined) return rows;
+  rows.push(['outside refused', percent(outside.refused), `of ${counted(outside.documents, 'row')} that fit no label`]);
+  if (outside.rocAuc !== undefined)
+    rows.push(['familiarity', percent(outside.rocAuc), 'ROC area, in telling those apart']);
+  return rows;
 }
 
-function labelTable(heading: string, labels: readonly LabelEvaluation[], beta: number, below: string[][] = []): string {
-  const rows = labels.map(({ label, precision, recall, f, support }) => [
-    label,
-    ...[precision, recall, f].map(percent),
-    grouped(support),
+/** A column of the table of labels beyond the usual ones. */
+type LabelColumn = readonly [heading: string, figure: (label: LabelEvaluation) => number | undefined];
+
+function furtherColumns(labels: readonly LabelEvaluation[]): LabelColumn[] {
+  const withholds = labels.some(({ answered, tp, fp }) => answered.documents !== tp + fp);
+  const columns: LabelColumn[] = [
+    ['precision if answered', ({ answered }) => (withholds && answered.documents > 0 ? answered.precision : undefined)],
+    ['average precision', (label) => label.averagePrecision],
+    ['ROC area', (label) => label.rocAuc],
+  ];
+  return columns.filter(([, figure]) => labels.some((label) => figure(label) !== undefined));
+}
+
+function labelTable(
+  heading: string,
+  labels: readonly LabelEvaluation[],
+  beta: number,
+  further: readonly LabelColumn[] = [],
+  below: string[][] = [],
+): string {
+  const rows = labels.map((label) => [
+    label.label,
+    ...[label.precision, label.recall, label.f].map(percent),
+    grouped(label.support),
+    ...further.map(([, figure]) => figure(label)).map((value) => (value === undefined ? '·' : percent(value))),
   ]);
-  const header = [heading, 'precision', 'recall', `F${beta}`, 'documents'];
-  return table([header, ...rows, ...below], { align: 'lrrrr', widest: WIDEST_LABEL });
+  const header = [heading, 'precision', 'recall', `F${beta}`, 'documents', ...further.map(([name]) => name)];
+  return table([header, ...rows, ...below], { align: 'lrrrrrrr', widest: WIDEST_LABEL });
 }
 
 function labelsAndAverages({ labels, micro, macro }: Evaluation, beta: number): string {
@@ -61,9 +97,13 @@ function labelsAndAverages({ labels, micro, macro }: Evaluation, beta: number): 
     ['macro average', ...[macro.precision, macro.recall, macro.f].map(percent)],
     ['F of the macro averages', '', '', percent(macro.fOfMeans)],
   ];
-  if (labels.length <= MOST_LABELS_IN_TABLE) return labelTable('label', labels, beta, averages);
+  const further = furtherColumns(labels);
+  if (labels.length <= MOST_LABELS_IN_TABLE) return labelTable('label', labels, beta, further, averages);
   const largest = labels.toSorted((a, b) => b.support - a.support).slice(0, 30);
-  return labelTable('label', largest, beta, [[`and ${grouped(labels.length - 30)} smaller (see --json)`], ...averages]);
+  return labelTable('label', largest, beta, further, [
+    [`and ${grouped(labels.length - 30)} smaller (see --json)`],
+    ...averages,
+  ]);
 }
 
 /** The matrix, if it fits a terminal. Its columns are numbered where the labels are too long to head them. */
@@ -106,23 +146,50 @@ function coverageTable(evaluation: Evaluation, points: readonly CoveragePoint[])
   return rows.length < 2 ? undefined : table([header, ...rows], { align: 'l' });
 }
 
-/** All of an evaluation, for a terminal. */
-export function formatEvaluation(evaluation: Evaluation, { beta = 1, coverage = [] }: Details = {}): string {
-  const { documents, errorRate, calibrationError } = evaluation;
-  const summary = headline(evaluation, beta).toSpliced(-1, 0, [
-    'error rate',
-    percent(errorRate),
-    `${grouped(errorRate * documents)} wrong`,
+function slicesTable({ by }: TestResult, beta: number, column: string = ''): string | undefined {
+  if (by === undefined) return undefined;
+  const ofSets = by.some(isMultiLabel);
+  const rows = by.map((slice) => [
+    slice.value || '(empty)',
+    grouped(slice.documents),
+    percent(slice.accuracy),
+    formatInterval(slice),
+    ...(ofSets ? [percent(slice.micro.f)] : []),
+    percent(slice.macro.f),
+    slice.kappa.toFixed(3),
+    percent(slice.answered.coverage),
   ]);
-  summary.push(...answeredRow(evaluation));
+  const scores = ofSets ? ['exact match', '95% interval', `micro F${beta}`] : ['accuracy', '95% interval'];
+  const header = [column, 'documents', ...scores, `macro F${beta}`, 'kappa', 'answered'];
+  return table([header, ...rows], { align: 'lrrrrrrr', widest: WIDEST_LABEL });
+}
+
+function summaryTable(evaluation: Evaluation, beta: number): string {
+  const { documents, errorRate, kappa, calibrationError } = evaluation;
+  if (documents === 0) return table(answeredRows(evaluation), { header: false });
+  const errors = ['error rate', percent(errorRate), `${grouped(errorRate * documents)} wrong`];
+  const rows = headline(evaluation, beta).toSpliced(-1, 0, errors);
+  rows.push(['kappa', kappa.toFixed(3), 'agreement beyond chance'], ...answeredRows(evaluation));
   if (calibrationError !== undefined) {
-    summary.push(['calibration error', percent(calibrationError), 'the mean gap between confidence and accuracy']);
+    rows.push(['calibration error', percent(calibrationError), 'the mean gap between confidence and accuracy']);
   }
+  return table(rows, { header: false });
+}
+
+/** All of an evaluation, for a terminal. Where some of its rows were in the training data, it shows the others'. */
+export function formatEvaluation(whole: TestResult, { beta = 1, by, coverage = [] }: Details = {}): string {
+  const evaluation = whole.unseen?.documents ? whole.unseen : whole;
+  const seen = rowsIn(whole) - rowsIn(evaluation);
+  const overlap = `${grouped(seen)} of the ${counted(rowsIn(whole), 'row')} ${seen === 1 ? 'was' : 'were'} in the training data.`;
   return paragraphs(
-    matrixTable(evaluation) ?? confusionsTable(evaluation, 15),
-    labelsAndAverages(evaluation, beta),
+    seen > 0 &&
+      `${overlap} On the other ${grouped(rowsIn(evaluation))}, ${meritName(whole, beta)} is ${percent(meritOf(evaluation))}. These are their figures.`,
+    evaluation.documents > 0 && (matrixTable(evaluation) ?? confusionsTable(evaluation, 15)),
+    evaluation.documents > 0 && labelsAndAverages(evaluation, beta),
     coverageTable(evaluation, coverage),
-    table(summary, { header: false }),
+    summaryTable(evaluation, beta),
+    seen > 0 && `With the training rows, which flatter it, ${meritName(whole, beta)} is ${percent(meritOf(whole))}.`,
+    slicesTable(whole, beta, by),
   );
 }
 
@@ -130,7 +197,7 @@ export function formatEvaluation(evaluation: Evaluation, { beta = 1, coverage = 
 export function formatEstimate(evaluation: Evaluation, { beta = 1 }: Details = {}): string {
   const weakest = weakestLabels(evaluation).slice(0, 5);
   return paragraphs(
-    table([...headline(evaluation, beta), ...answeredRow(evaluation)], { header: false }),
+    table([...headline(evaluation, beta), ...answeredRows(evaluation)], { header: false }),
     weakest.length > 0 && labelTable('weakest labels', weakest, beta),
     confusionsTable(evaluation, 5),
   );

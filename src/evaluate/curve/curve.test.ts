@@ -41,6 +41,12 @@ describe('a curve', () => {
     expect(await shape({ folds: 2, at: '1,all' })).toEqual([1, 40].map((x) => [x, null, 80]));
   });
 
+  it('never trains on a row that it scores', async () => {
+    const options = { method, test, at: 'all' };
+    expect(await curve([...ROWS, ...test.slice(0, 10)], options)).toEqual(await curve(ROWS, options));
+    await expect(curve(test, options)).rejects.toThrow('nothing to train on');
+  });
+
   it('draws samples that keep the shares of the labels and hold the smaller ones', () => {
     const dataset = { rows: ROWS.map(({ label }) => ({ labels: [label] })), multiLabel: false };
     const [small, large] = [2, 20].map((size) => [...sampleRows(dataset, Uint32Array.from(ROWS.keys()), size, 0)]);

@@ -101,7 +101,7 @@ export async function curve(examples: Examples, options: CurveOptions): Promise<
     }
     const measured = twin
       ? { ...twin, ...point }
-      : { method: recipe.method, ...point, ...findingsOf(parts, beta).evaluation };
+      : { method: recipe.method, ...findingsOf(parts, beta).evaluation, ...point };
     if (measured.documents === 0)
       throw new BagwiseError('mismatch', `no row of ${option('test')} has any of ${option('labels')}.`);
     checkKnownLabels(measured, dataset.labels, once);

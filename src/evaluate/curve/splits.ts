@@ -1,6 +1,7 @@
 import { indices } from '../../base/arrays.js';
-import { type Controls, inform, warn } from '../../base/controls.js';
+import { type Controls, inform } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
+import { BagwiseError } from '../../base/errors.js';
 import { counted, grouped } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
@@ -30,15 +31,16 @@ export async function splitWithTestData(
   const rows = batches.flat();
   const test = rows.filter(({ labels }) => labels !== undefined);
   checkRows(test.length, rows.length - test.length, controls);
-  const seen = new Set(dataset.rows.map(copyKey));
-  const copies = test.filter((row) => seen.has(copyKey(row))).length;
-  if (2 * copies > test.length) {
-    warn(
-      controls,
-      `${grouped(copies)} of the ${counted(test.length, 'row')} of ${option('test')} are also training rows, which flatters the figures.`,
-    );
+  const tested = new Set(test.map(copyKey));
+  const training = indices(dataset.rows.length).filter((row) => !tested.has(copyKey(dataset.rows[row])));
+  if (training.length === 0) {
+    const problem = `every row of the data is also in ${option('test')}, which leaves nothing to train on.`;
+    throw new BagwiseError('too-little-data', `${problem} Test on other rows, or leave out ${option('test')}.`);
   }
-  return { training: indices(dataset.rows.length), test };
+  const copies = dataset.rows.length - training.length;
+  if (copies > 0)
+    inform(controls, `left ${counted(copies, 'row')} out of training, because ${option('test')} has the text.`);
+  return { training, test };
 }
 
 export function splitsOfData(dataset: Dataset, settings: CurveSettings, controls: Controls): TrainTestSplit[] {

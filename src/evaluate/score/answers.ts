@@ -54,8 +54,10 @@ export function toAnswer(item: unknown): Answer {
   const answer = answerOf(predictedLabels ?? cleanLabels(item.predicted));
   return {
     best: cleanLabel(item.best) || answer.best,
+    predicted: answer.best,
     predictedLabels: predictedLabels ?? answer.predictedLabels,
     confidence: toConfidence(item.confidence),
+    familiarity: typeof item.familiarity === 'number' ? item.familiarity : undefined,
     top: Array.isArray(item.top) ? item.top.slice(0, 1).flatMap(toRanked) : undefined,
     abstained: item.abstained ? String(item.abstained) : answer.abstained,
   };

@@ -41,17 +41,51 @@ describe('score', () => {
     expect(ofSets).toMatchObject({ documents: 3, micro: { tp: 1, fp: 0, fn: 1 }, precisionAt1: 1 / 3 });
   });
 
-  it('warns of rows without a truth, of other texts and of labels spelt otherwise', async () => {
+  it('warns of rows without a truth and of labels spelt otherwise', async () => {
     expect(await warningsOf(['a', '', null], ['a', 'a', 'a'])).toEqual(['skipped 2 rows without a true label.']);
     expect(await warningsOf(['1', '0'], ['1.0', '0.0'])).toEqual([
       expect.stringContaining('spelt alike'),
       expect.stringContaining('stay apart'),
     ]);
-    const rows = (...texts) => texts.map((text) => ({ text, label: 'a' }));
-    expect(await warningsOf(rows('One, two', 'x'), rows('one\n two', '1.2e-05'))).toEqual([]);
-    expect(await warningsOf(rows('a', 'b', 'c'), rows('a', 'c', 'b'))).toEqual([
-      expect.stringContaining('2 rows, first in row 2'),
+  });
+
+  const row = (id, text, label) => ({ id, text, label });
+  const GOLD = [
+    row('k', 'Order 1, late!', 'a'),
+    row('l', 'Order 2, late!', 'b'),
+    row('m', '🙂', 'c'),
+    row('n', '🙁', 'd'),
+  ];
+  const SHUFFLED = [GOLD[0], GOLD[3], GOLD[1], GOLD[2]];
+
+  it.each([
+    ['ids', SHUFFLED.map(({ id, label }) => ({ id, label }))],
+    ['texts', GOLD.toReversed().map(({ text, label }) => ({ text: text.toLowerCase().replace(',', '\n'), label }))],
+    ['texts, where the ids are row numbers', SHUFFLED.map((one, at) => ({ ...one, id: at }))],
+    ['ids, where the texts were translated', SHUFFLED.map((one) => ({ ...one, text: `spät ${one.id}` }))],
+    ['order, where the ids are row numbers', GOLD.map(({ label }, at) => ({ id: at + 1, label }))],
+    ['order, where the texts are probabilities', GOLD.map(({ label }) => ({ text: '0.98 1.2e-05', label }))],
+  ])('matches rows by their %s', async (_, answers) => {
+    expect(await score(GOLD, answers)).toMatchObject({ documents: 4, accuracy: 1 });
+  });
+
+  it.each([
+    [GOLD.with(1, row(undefined, 'Order 3, late!', 'b')), 'row 2 of gold has the text "Order 2, late!"'],
+    [SHUFFLED.map(({ id, label }) => ({ id: id.replace('m', 'z'), label })), 'row 3 of gold has the id "m"'],
+  ])('stops where a row has no answer', async (answers, message) => {
+    await expect(score(GOLD, answers)).rejects.toMatchObject({
+      code: 'mismatch',
+      message: expect.stringContaining(message),
+    });
+  });
+
+  it('gives the figures of each value of a column, numbers by size', async () => {
+    const gold = [10, 9, 10].map((month) => ({ label: 'a', month }));
+    expect((await score(gold, ['a', 'a', 'b'], { by: 'month' })).by).toMatchObject([
+      { value: '9', documents: 1, accuracy: 1 },
+      { value: '10', documents: 2, accuracy: 0.5 },
     ]);
+    await expect(score(gold, ['a', 'a', 'b'], { by: 'moth' })).rejects.toThrow('no row has a value in "moth"');
   });
 
   it.each([

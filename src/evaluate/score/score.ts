@@ -4,9 +4,10 @@ import { warnOfTwinLabels } from '../../base/odd-labels.js';
 import { parseOptions, refuseUnknown } from '../../base/options.js';
 import { counted, listed } from '../../base/phrases.js';
 import { labelsOf } from '../../metrics/answer.js';
-import type { Evaluation } from '../../metrics/evaluation.js';
+import type { Evaluation, TestResult } from '../../metrics/evaluation.js';
+import { checkSlices } from '../slices.js';
 import { type DetailOptions, type Findings, findingsOf, ResultCollector } from '../test/findings.js';
-import { EVALUATE_OPTIONS, type EvaluateOptions } from '../test/options.js';
+import { SCORE_OPTIONS, type ScoreOptions } from '../test/options.js';
 import type { Labelled, Predicted } from './answers.js';
 import { type Items, type Pair, pairUp } from './pairs.js';
 
@@ -24,15 +25,14 @@ function warnOfForeignAnswers({ labels }: Evaluation, controls: Controls): void 
 /** `score`, for pairs from any source. */
 export async function scorePairs(
   pairs: AsyncIterable<Pair>,
-  options: EvaluateOptions,
+  options: ScoreOptions,
   details: DetailOptions = {},
 ): Promise<Findings> {
-  refuseUnknown(options, EVALUATE_OPTIONS, CONTROLS);
-  const { labels, beta } = parseOptions(EVALUATE_OPTIONS, options);
-  const chosen = labels && new Set(labels);
+  const { labels, beta, outside, by } = parseOptions(SCORE_OPTIONS, options);
+  const chosen = labels && new Set([...labels, outside]);
   const keep = (all: readonly string[]): readonly string[] => (chosen ? all.filter((one) => chosen.has(one)) : all);
   // `labels` drops rows of a one-label task but labels of a multi-label one, and only the last row tells which this is.
-  const [asSingles, asSets] = [new ResultCollector(details), new ResultCollector(details)];
+  const [asSingles, asSets] = [0, 1].map(() => new ResultCollector({ ...details, outside, by }));
   let isMultiLabel = false;
   let unlabelled = 0;
   for await (const { truth, answer, ...document } of pairs) {
@@ -54,12 +54,13 @@ export async function scorePairs(
   }
   if (unlabelled > 0) warn(options, `skipped ${counted(unlabelled, 'row')} without a true label.`);
   const findings = findingsOf([(isMultiLabel ? asSets : asSingles).result()], beta);
-  if (!findings.evaluation.labels.some(({ support }) => support > 0)) {
+  if (!findings.evaluation.labels.some(({ support }) => support > 0) && !findings.evaluation.outside) {
     throw new BagwiseError(
       'too-little-data',
       `no row has ${labels ? `a true label among ${listed(labels)}` : 'a true label'}, so there is nothing to score.`,
     );
   }
+  checkSlices(findings.evaluation.by, by);
   warnOfForeignAnswers(findings.evaluation, options);
   warnOfTwinLabels(
     findings.evaluation.labels.map(({ label }) => label),
@@ -69,8 +70,8 @@ export async function scorePairs(
 }
 
 /**
- * Evaluates any system's answers, matched with the truth by their order. Each item is a label, a list of labels or
- * an example; an answer may also be a model's prediction, or `null` for none.
+ * Evaluates any system's answers, each a label, a list of labels, an example, a model's prediction, or `null` for none.
+ * They are matched with the truth by `id` or `text` where both sides have those, and otherwise by their order.
  *
  * @example
  * const { accuracy, macro } = await score(['spam', 'ham', 'ham'], ['spam', 'spam', 'ham']);
@@ -78,7 +79,8 @@ export async function scorePairs(
 export async function score(
   gold: Items<Labelled>,
   predicted: Items<Predicted>,
-  options: EvaluateOptions = {},
-): Promise<Evaluation> {
+  options: ScoreOptions = {},
+): Promise<TestResult> {
+  refuseUnknown(options, SCORE_OPTIONS, CONTROLS);
   return (await scorePairs(pairUp(gold, predicted, options), options)).evaluation;
 }

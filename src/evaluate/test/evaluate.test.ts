@@ -20,13 +20,27 @@ describe('evaluate', () => {
     const model = await train(TRAINING, { method });
     const evaluation = await evaluate(model, TEST, { beta: 2 });
     expect(evaluation).toMatchObject({ accuracy: 0.5, answered: { coverage: 0.75, accuracy: 2 / 3 } });
-    expect(evaluation).toEqual(
-      await score(
-        TEST,
-        TEST.map((row) => model.predict(row)),
-        { beta: 2 },
-      ),
-    );
+    const predictions = TEST.map((row) => model.predict(row));
+    expect(evaluation).toMatchObject(await score(TEST, predictions, { beta: 2 }));
+    // Of the rows' probabilities of "dog", one dog's is the highest, and the other's is only above the cat's.
+    expect(evaluation.labels[2]).toMatchObject({ label: 'dog', averagePrecision: (1 + 2 / 3) / 2, rocAuc: 0.75 });
+  });
+
+  it('takes a threshold, a label for rows that fit none, and a column to slice by', async () => {
+    const model = await train(TRAINING, { method });
+    const others = rowsOf(['other', 'zzz'], ['other', 'moo']);
+    const rows = [...TEST, ...others].map((row, at) => ({ ...row, fields: { half: at < 3 ? 'first' : 'second' } }));
+    expect(await evaluate(model, rows, { outside: 'other', by: 'half' })).toMatchObject({
+      documents: 4,
+      answered: { documents: 4, accuracy: 0.5 },
+      outside: { documents: 2, refused: 0.5 },
+      by: [
+        { value: 'first', documents: 3 },
+        { value: 'second', documents: 1, outside: { documents: 2 } },
+      ],
+    });
+    expect((await evaluate(model, others, { outside: 'other', minConfidence: 0.9 })).outside.refused).toBe(1);
+    await expect(evaluate(model, others)).rejects.toThrow('`outside: "other"`');
   });
 
   it('warns of the training data, in any order, and not of other data of its size', async () => {

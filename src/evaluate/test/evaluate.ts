@@ -6,11 +6,12 @@ import { counted, listed } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
 import { checkRows } from '../../learn/data/checks.js';
-import type { Evaluation } from '../../metrics/evaluation.js';
+import { type Evaluation, rowsIn, type TestResult } from '../../metrics/evaluation.js';
 import { Model } from '../../model/model.js';
-import { type EvaluatorSummary, evaluateJob } from './evaluator.js';
+import { checkSlices } from '../slices.js';
+import { addEvaluatorSummaries, type EvaluatorOptions, type EvaluatorSummary, evaluateJob } from './evaluator.js';
 import { type DetailOptions, type Findings, findingsOf } from './findings.js';
-import { EVALUATE_OPTIONS, type EvaluateOptions } from './options.js';
+import { EVALUATE_OPTIONS, type EvaluateOptions, THRESHOLD_OPTIONS } from './options.js';
 
 /** Lists the true labels that training never saw, and refuses data that has no others. */
 export function checkKnownLabels({ labels }: Evaluation, known: readonly string[], controls: Controls): void {
@@ -19,62 +20,79 @@ export function checkKnownLabels({ labels }: Evaluation, known: readonly string[
   const lacking = present.filter(({ label }) => !knownSet.has(label));
   if (lacking.length === 0) return;
   const names = listed(lacking.map(({ label }) => label));
+  const outside = lacking.length === 1 ? option('outside', lacking[0].label) : option('outside');
   if (lacking.length === present.length) {
-    const sides = `The data has ${names}; the model has ${listed(known)}.`;
-    throw new BagwiseError(
-      'mismatch',
-      `the model has none of the data's labels. ${sides} Check ${option('labelColumn')}.`,
-    );
+    const problem = `the model has none of the data's labels. The data has ${names}; the model has ${listed(known)}.`;
+    const remedy = `If these rows fit no label, pass ${outside}. Otherwise check ${option('labelColumn')}.`;
+    throw new BagwiseError('mismatch', `${problem} ${remedy}`);
   }
   const misses = counted(sum(lacking.map(({ support }) => support)), 'sure miss', 'sure misses');
-  warn(
-    controls,
-    `the model lacks ${counted(lacking.length, 'label')} of the data (${misses}): ${names}. ${option('labels')} can leave them out.`,
-  );
+  const remedy = `${outside} counts rows as fitting no label, and ${option('labels')} leaves them out.`;
+  warn(controls, `the model lacks ${counted(lacking.length, 'label')} of the data (${misses}): ${names}. ${remedy}`);
 }
 
-function isTrainingData(
+/** A model that keeps no digests of its rows can still recognise the whole of its training data, by its size. */
+function hasSizeOfTraining(
   model: Model,
   { labels }: Evaluation,
-  parts: readonly EvaluatorSummary[],
+  tokens: readonly number[],
   chosen?: readonly string[],
 ): boolean {
   const { labelDocuments, labelTokens } = model.trainedOn;
   const supportOf = new Map(labels.map(({ label, support }) => [label, support]));
   const isEqual = (label: string, at: number): boolean =>
-    supportOf.get(label) === labelDocuments[at] && sum(parts.map((part) => part.labelTokens[at])) === labelTokens[at];
+    supportOf.get(label) === labelDocuments[at] && tokens[at] === labelTokens[at];
   return model.labels.every((label, at) => isEqual(label, at) || chosen?.includes(label) === false);
 }
 
-/** The findings of an exam whose parts ran on threads or on a cluster. It says what the user should know of them. */
+function checkChosenLabels(
+  evaluation: Evaluation,
+  dropped: number,
+  chosen: readonly string[],
+  options: EvaluateOptions,
+): void {
+  const isGiven = options.labels !== undefined;
+  const origin = isGiven ? option('labels') : `the ${option('labels')} that the model was trained with`;
+  const present = new Set(evaluation.labels.filter(({ support }) => support > 0).map(({ label }) => label));
+  if (present.size === 0 && evaluation.outside === undefined) {
+    const remedy = `If these rows fit no label, name theirs with ${option('outside')}.`;
+    throw new BagwiseError('mismatch', `no row has any of ${origin}: ${listed(chosen)}. ${remedy}`);
+  }
+  const absent = isGiven ? chosen.filter((label) => !present.has(label)) : [];
+  if (absent.length > 0) warn(options, `${option('labels')} names ${listed(absent)}, which the data lacks.`);
+  if (dropped > 0) inform(options, `left out ${counted(dropped, 'row')} outside ${origin}.`);
+}
+
+/** The options of `evaluate` as an evaluator takes them, with the model's defaults. */
+export function evaluatorOptionsOf(model: Model, options: object): EvaluatorOptions {
+  const { labels = model.chosenLabels, outside, by } = parseOptions(EVALUATE_OPTIONS, options);
+  return { labels, outside, by, thresholds: parseOptions(THRESHOLD_OPTIONS, options) };
+}
+
+/** The findings of an evaluation whose parts ran on threads or on a cluster. It says what the user should know of them. */
 export function concludeEvaluation(
   model: Model,
   parts: readonly EvaluatorSummary[],
   options: EvaluateOptions,
 ): Findings {
-  const { labels: given, beta } = parseOptions(EVALUATE_OPTIONS, options);
-  const chosen = given ?? model.chosenLabels;
-  const findings = findingsOf(parts, beta);
+  const { labels: chosen, outside, by } = evaluatorOptionsOf(model, options);
+  const { dropped, unlabelled, labelTokens, ...result } = addEvaluatorSummaries(parts);
+  const findings = findingsOf([result], parseOptions(EVALUATE_OPTIONS, options).beta);
   const { evaluation } = findings;
-  const dropped = sum(parts.map((part) => part.dropped));
-  checkRows(evaluation.documents + dropped, sum(parts.map((part) => part.unlabelled)), options);
-  if (chosen !== undefined) {
-    const origin = given === undefined ? `the ${option('labels')} that the model was trained with` : option('labels');
-    const present = new Set(evaluation.labels.filter(({ support }) => support > 0).map(({ label }) => label));
-    if (present.size === 0) throw new BagwiseError('mismatch', `no row has any of ${origin}: ${listed(chosen)}.`);
-    const absent = given?.filter((label) => !present.has(label)) ?? [];
-    if (absent.length > 0) warn(options, `${option('labels')} names ${listed(absent)}, which the data lacks.`);
-    if (dropped > 0) inform(options, `left out ${counted(dropped, 'row')} outside ${origin}.`);
-  }
+  checkRows(rowsIn(evaluation) + dropped, unlabelled, options);
+  if (chosen !== undefined) checkChosenLabels(evaluation, dropped, chosen, options);
   checkKnownLabels(evaluation, model.labels, options);
+  checkSlices(evaluation.by, by);
+  if (options.outside !== undefined && evaluation.outside === undefined) {
+    warn(options, `no row has the label of ${option('outside', outside)}.`);
+  }
   if (findings.tally.multiLabel && !model.multiLabel) {
     warn(options, 'some rows have several labels or none, but the model gives exactly one. They are scored as sets.');
   }
-  if (isTrainingData(model, evaluation, parts, chosen)) {
-    warn(
-      options,
-      'this is the data that the model was trained on, so the figures flatter it. Test on other rows, or use `bagwise cv`.',
-    );
+  const { unseen } = evaluation;
+  if (unseen ? rowsIn(unseen) === 0 : hasSizeOfTraining(model, evaluation, labelTokens, chosen)) {
+    const remedy = 'Test on other rows, or use `bagwise cv`.';
+    warn(options, `this is the data that the model was trained on, so this is training accuracy. ${remedy}`);
   }
   return findings;
 }
@@ -90,14 +108,14 @@ export async function evaluateInDetail(
   refuseUnknown(options, EVALUATE_OPTIONS, CONTROLS);
   const setup = {
     ...details,
-    labels: parseOptions(EVALUATE_OPTIONS, options).labels ?? model.chosenLabels,
+    ...evaluatorOptionsOf(model, options),
     // Only a worker asks for the bytes, so a small input never pays for encoding a large model.
     get model(): Uint8Array {
       return model.toBytes();
     },
   };
   const { onNote, onProgress, signal } = options;
-  const needs = { labels: true, fields: model.usesFields, columns: model.columns };
+  const needs = { labels: true, fields: model.usesFields, columns: model.columns, keep: setup.by ? [setup.by] : [] };
   const parts = await toSource(examples).scan(evaluateJob(model), setup, { onNote, onProgress, signal, ...needs });
   return concludeEvaluation(model, parts, options);
 }
@@ -108,6 +126,6 @@ export async function evaluateInDetail(
  * @example
  * const { accuracy, interval, majorityBaseline } = await evaluate(model, read('test.csv'));
  */
-export async function evaluate(model: Model, examples: Examples, options: EvaluateOptions = {}): Promise<Evaluation> {
+export async function evaluate(model: Model, examples: Examples, options: EvaluateOptions = {}): Promise<TestResult> {
   return (await evaluateInDetail(model, examples, options)).evaluation;
 }

@@ -70,6 +70,20 @@ export interface RawRow {
   readonly line: number | undefined;
 }
 
+/** A whole input as strings. */
+export interface RawTable {
+  /**
+   * `table` is CSV, TSV or a sheet, and `json` is JSON or Parquet. `lines` has the one column `text`, blank lines
+   * included. `examples` is any other format, with `text` and, where it has them, `id` and `label` or `labels`.
+   */
+  readonly kind: 'table' | 'json' | 'lines' | 'examples';
+  /** Without a header, a table's are `column1`, `column2`… */
+  readonly names: readonly string[];
+  readonly hasHeader: boolean;
+  /** Can be iterated once. */
+  readonly rows: AsyncIterable<RawRow>;
+}
+
 /** What the first records of an input show about all of them. */
 export interface DetectedSchema<Schema> {
   readonly schema: Schema;

@@ -1,15 +1,15 @@
 import { type Declarations, parseOptions, pickOptions } from '../../../base/options.js';
 import { scorePairs } from '../../../evaluate/score/score.js';
-import { EVALUATE_OPTIONS } from '../../../evaluate/test/options.js';
+import { SCORE_OPTIONS } from '../../../evaluate/test/options.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
 import { coverageOf } from '../../../metrics/confidence.js';
-import { readPairs } from '../../../node/files/score-pairs.js';
+import { readPairs } from '../../../node/files/score-files.js';
 import { type Command, JSON_OPTION } from '../../command.js';
 import { formatEvaluation } from '../../print/evaluation.js';
 import { print, printJson } from '../../print/terminal.js';
 import { REPORT_OPTION, Reporter } from '../../report.js';
 
-const { as: _as, threads: _threads, ...TABLE_OPTIONS } = READ_OPTIONS;
+const { as: _as, ...TABLE_OPTIONS } = READ_OPTIONS;
 
 const INPUT_OPTIONS = {
   ...TABLE_OPTIONS,
@@ -19,9 +19,9 @@ const INPUT_OPTIONS = {
 export const command: Command = {
   arguments: '<gold> [predicted]',
   details:
-    'Two files are matched by order: labelled data, one label a line, or the output of predict. One file holds both ' +
-    'sides: a table with a truth and a prediction column, or "gold predicted" pairs, one a line.',
-  options: { Evaluation: { ...EVALUATE_OPTIONS, ...JSON_OPTION, ...REPORT_OPTION }, Input: INPUT_OPTIONS },
+    'Two files are matched by id, text or order: labelled data, one label a line, or the output of predict. One file ' +
+    'holds both sides: a table with a truth and a prediction column, or "gold predicted" pairs, one a line.',
+  options: { Evaluation: { ...SCORE_OPTIONS, ...JSON_OPTION, ...REPORT_OPTION }, Input: INPUT_OPTIONS },
   examples: [
     'score test.csv answers.txt',
     'score labelled.csv',
@@ -31,13 +31,13 @@ export const command: Command = {
     const [gold, predicted] = paths;
     const reporter = new Reporter(flags, paths);
     reporter.check(paths);
-    const { beta } = parseOptions(EVALUATE_OPTIONS, flags);
-    const pairs = readPairs(gold, predicted, { ...parseOptions(INPUT_OPTIONS, flags), ...reporter.controls });
-    const options = { ...pickOptions(EVALUATE_OPTIONS, flags), ...reporter.controls };
+    const { beta, by } = parseOptions(SCORE_OPTIONS, flags);
+    const pairs = readPairs(gold, predicted, { ...parseOptions(INPUT_OPTIONS, flags), ...reporter.controls, by });
+    const options = { ...pickOptions(SCORE_OPTIONS, flags), ...reporter.controls };
     const findings = await scorePairs(pairs, options, { mistakes: reporter.isWanted });
     const { evaluation, tally } = findings;
     if (flags.json) printJson(evaluation);
-    else print(formatEvaluation(evaluation, { beta, coverage: coverageOf(tally) }));
+    else print(formatEvaluation(evaluation, { beta, by, coverage: coverageOf(tally) }));
     await reporter.write({ command: 'score', beta, findings });
   },
 };

@@ -6,26 +6,39 @@ import { coverageOf } from '../../../metrics/confidence.js';
 import { openFiles } from '../../../node/files/read.js';
 import { loadModel } from '../../../node/store/model-files.js';
 import { type Command, JSON_OPTION } from '../../command.js';
+import { TEST_PATHS } from '../../figure-paths.js';
 import { formatEvaluation } from '../../print/evaluation.js';
 import { print, printJson } from '../../print/terminal.js';
 import { REPORT_OPTION, Reporter } from '../../report.js';
+import { REQUIRE_OPTION, Requirements } from '../../requirements.js';
 
 export const command: Command = {
   arguments: '<model> [data...]',
-  details: 'The main figures score the best label of every row, whether or not the model would answer.',
-  options: { Evaluation: { ...EVALUATE_OPTIONS, ...JSON_OPTION, ...REPORT_OPTION }, Input: READ_OPTIONS },
-  examples: ['test tickets.bagwise test.csv', 'test spam.bagwise mail/test --beta 0.5 --json'],
+  details: 'The main figures score every row, also those whose answer the model would withhold.',
+  options: {
+    Evaluation: { ...EVALUATE_OPTIONS, ...REQUIRE_OPTION, ...JSON_OPTION, ...REPORT_OPTION },
+    Input: READ_OPTIONS,
+  },
+  examples: [
+    'test tickets.bagwise test.csv',
+    'test spam.bagwise mail/test --beta 0.5 --json',
+    "test intents.bagwise traffic.csv --outside other --by channel --require 'answered.accuracy>=0.9'",
+  ],
   async run([modelPath, ...paths], flags) {
-    const { beta } = parseOptions(EVALUATE_OPTIONS, flags);
+    const { beta, by } = parseOptions(EVALUATE_OPTIONS, flags);
+    const requirements = new Requirements(flags, TEST_PATHS);
     const reporter = new Reporter(flags, paths);
     const files = openFiles(paths, pickOptions(READ_OPTIONS, flags));
     const model = await loadModel(modelPath);
+    requirements.checkLabels(model.labels);
     reporter.check([modelPath, ...(await files.paths())]);
     const options = { ...pickOptions(EVALUATE_OPTIONS, flags), ...reporter.controls };
     const findings = await evaluateInDetail(model, files, options, { mistakes: reporter.isWanted });
-    const { evaluation, tally } = findings;
+    const { evaluation, tally, unseen } = findings;
+    const leading = unseen?.totals.documents ? unseen : tally;
     if (flags.json) printJson(evaluation);
-    else print(formatEvaluation(evaluation, { beta, coverage: coverageOf(tally) }));
+    else print(formatEvaluation(evaluation, { beta, by, coverage: coverageOf(leading) }));
     await reporter.write({ command: 'test', beta, model, findings });
+    requirements.enforce(evaluation);
   },
 };

@@ -65,9 +65,11 @@ const test: Command = {
   options: { Evaluation: { ...EVALUATE_OPTIONS, ...JSON_OPTION }, ...COMMON },
   examples: ['spark test reviews.bagwise held-out.jsonl --conf spark.executor.memory=4g'],
   async run([modelPath, ...data], flags) {
-    const { beta } = parseOptions(EVALUATE_OPTIONS, flags);
+    const { beta, by } = parseOptions(EVALUATE_OPTIONS, flags);
     await perform(await testingJob(await loadModel(modelPath), data, flags), flags, ({ evaluation, tally }) =>
-      flags.json ? printJson(evaluation) : print(formatEvaluation(evaluation, { beta, coverage: coverageOf(tally) })),
+      flags.json
+        ? printJson(evaluation)
+        : print(formatEvaluation(evaluation, { beta, by, coverage: coverageOf(tally) })),
     );
   },
 };

@@ -1,13 +1,13 @@
 // Which columns of a table hold the truth, and which a system's answers.
 
-import { type Controls, warn } from '../../base/controls.js';
-import { BagwiseError } from '../../base/errors.js';
-import { probability } from '../../base/kinds.js';
-import { listed, quoted } from '../../base/phrases.js';
-import { option } from '../../base/remedies.js';
-import { namedAs, plainName } from '../detect/column-names.js';
-import { profileOf } from '../detect/column-profiles.js';
-import { matching } from '../detect/columns.js';
+import { type Controls, warn } from '../../../base/controls.js';
+import { BagwiseError } from '../../../base/errors.js';
+import { probability } from '../../../base/kinds.js';
+import { listed, quoted } from '../../../base/phrases.js';
+import { option } from '../../../base/remedies.js';
+import { namedAs, plainName } from '../../detect/column-names.js';
+import { profileOf } from '../../detect/column-profiles.js';
+import { matching } from '../../detect/columns.js';
 
 export const TRUTH_NAMES = [
   'gold',
@@ -29,6 +29,11 @@ export const ANSWER_NAMES = [
   'pred',
   'y pred',
 ];
+
+/** Of two columns of labels, the one that people gave is the truth. Such a word may also be a label, so it makes no header. */
+export function soundsLikeTruth(name: string): boolean {
+  return /\b(?:human|manual|hand|expert|reference|correct|gold|truth)\b/.test(plainName(name));
+}
 
 /** A table's columns, and its first rows. */
 export interface Sheet {

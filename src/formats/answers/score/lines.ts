@@ -1,11 +1,11 @@
 // Plain lines for `score`: one label each, or a truth and an answer each.
 
-import { BagwiseError } from '../../base/errors.js';
-import { counted, grouped } from '../../base/phrases.js';
-import { option } from '../../base/remedies.js';
-import { plainName, roleOf } from '../detect/column-names.js';
-import type { RawRow } from '../pipeline/rows.js';
-import { ANSWER_NAMES, TRUTH_NAMES } from './score-columns.js';
+import { BagwiseError } from '../../../base/errors.js';
+import { counted, grouped } from '../../../base/phrases.js';
+import { option } from '../../../base/remedies.js';
+import { plainName, roleOf } from '../../detect/column-names.js';
+import type { RawRow } from '../../pipeline/rows.js';
+import { ANSWER_NAMES, TRUTH_NAMES } from './columns.js';
 
 type Line = { readonly text: string; readonly line: number | undefined };
 

@@ -1,0 +1,34 @@
+// The figures that `--require` may name. They are listed here so that a mistyped one is refused before any work.
+
+const under = (prefix: string, paths: readonly string[]): string[] => paths.map((path) => `${prefix}.${path}`);
+
+const COUNTS = ['tp', 'fp', 'fn', 'tn'];
+const RATES = ['precision', 'recall', 'f'];
+const INTERVAL = ['interval.0', 'interval.1'];
+
+const OF_LABEL = [
+  ...['support', 'accuracy', 'kappa', 'averagePrecision', 'rocAuc', ...COUNTS, ...RATES],
+  ...under('answered', ['documents', 'precision', 'recall']),
+];
+
+export const EVALUATION_PATHS: readonly string[] = [
+  ...['documents', 'accuracy', 'errorRate', 'majorityBaseline', 'kappa', 'calibrationError', 'precisionAt1', 'sampleF'],
+  ...INTERVAL,
+  ...under('labels.LABEL', OF_LABEL),
+  ...under('micro', [...COUNTS, ...RATES]),
+  ...under('macro', [...RATES, 'fOfMeans']),
+  ...under('answered', ['documents', 'coverage', 'accuracy', ...INTERVAL]),
+  ...under('outside', ['documents', 'refused', 'rocAuc']),
+];
+
+export const TEST_PATHS: readonly string[] = [
+  ...EVALUATION_PATHS,
+  ...under('unseen', EVALUATION_PATHS),
+  ...under('by.VALUE', EVALUATION_PATHS),
+];
+
+export const CV_PATHS: readonly string[] = [
+  ...EVALUATION_PATHS,
+  ...under('results.METHOD', EVALUATION_PATHS),
+  ...under('comparisons.N', ['difference', 'p', 'significant']),
+];
