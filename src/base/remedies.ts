@@ -40,7 +40,7 @@ export function flagOf(name: string): string {
 }
 
 /** A word that a shell passes on unchanged. */
-function shellWord(value: string): string {
+export function shellWord(value: string): string {
   if (/^[\p{L}\p{N}_.,:=@%+/-]+$/u.test(value)) return value;
   return value === "'" ? `"'"` : `'${value.replaceAll("'", `'\\''`)}'`;
 }

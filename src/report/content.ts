@@ -1,8 +1,8 @@
 import { counted, grouped } from '../base/phrases.js';
 import type { CrossValidation } from '../evaluate/cross-validation/cross-validate.js';
 import type { CurvePoint } from '../evaluate/curve/curve.js';
-import { coloured } from '../evaluate/mistake-colours.js';
 import { type Findings, ResultCollector } from '../evaluate/test/findings.js';
+import { withWords } from '../evaluate/test/mistake-words.js';
 import type { Mistake } from '../evaluate/test/mistakes.js';
 import type { Assessment } from '../learn/final-model.js';
 import type { Evaluation } from '../metrics/evaluation.js';
@@ -38,7 +38,7 @@ export function modelSentence({ method, trainedOn, labels, termCount }: Model): 
 function ofTraining(model: Model, { outcomes, evaluation, tally, method }: Assessment): Measured {
   const collector = new ResultCollector({ mistakes: true });
   for (const { row, prediction } of outcomes) collector.add(row, row.labels, prediction);
-  const mistakes = collector.result().mistakes.map((mistake) => coloured(model, mistake));
+  const mistakes = collector.result().mistakes.map((mistake) => withWords(model, mistake));
   return {
     method: `${modelSentence(model)} ${method}`,
     beta: 1,
@@ -71,7 +71,7 @@ export function measuredOf(content: ReportContent): Measured | undefined {
       return content.assessment && ofTraining(content.model, content.assessment);
     case 'test': {
       const { findings, model, beta } = content;
-      const mistakes = findings.mistakes.map((mistake) => coloured(model, mistake));
+      const mistakes = findings.mistakes.map((mistake) => withWords(model, mistake));
       return { ...findings, mistakes, beta, method: modelSentence(model) };
     }
     case 'score':

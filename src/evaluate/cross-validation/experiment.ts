@@ -10,9 +10,9 @@ import { type Recipe, toRecipe } from '../../learn/recipe.js';
 import type { Trainer } from '../../learn/trainer.js';
 import { BETA_OPTION } from '../../metrics/evaluation.js';
 import { METHODS } from '../../model/model-data.js';
-import { coloured } from '../mistake-colours.js';
 import { Evaluator, type EvaluatorOptions } from '../test/evaluator.js';
 import type { PartialResult } from '../test/findings.js';
+import { withWords } from '../test/mistake-words.js';
 import { knownBags } from './known-bags.js';
 import { type FoldAssignment, SPLIT_OPTIONS } from './splits.js';
 
@@ -92,5 +92,5 @@ export async function trainAndTest(
   const right = new Uint8Array(test.length);
   for (let at = 0; at < test.length; at++) if (evaluator.add(test[at], numbers && bagOf?.(numbers[at]))) right[at] = 1;
   const { tally, mistakes } = evaluator.summary();
-  return { tally, mistakes: mistakes.map((mistake) => coloured(model, mistake)), right };
+  return { tally, mistakes: mistakes.map((mistake) => withWords(model, mistake)), right };
 }

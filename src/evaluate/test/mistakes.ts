@@ -1,21 +1,31 @@
 import { byCodePoint } from '../../base/labels.js';
-import type { Piece } from '../../model/marked-text.js';
+import type { MarkedText } from '../../model/marked-text.js';
 
 /** A document that was answered wrongly. With one label a document, each list holds one. */
 export interface Mistake {
   readonly id: string;
-  /** Cut after `LONGEST_TEXT` characters. */
+  /** Only the start of a long one. */
   readonly text: string;
   readonly truth: readonly string[];
   readonly answer: readonly string[];
   readonly confidence: number | undefined;
-  /** The text as `coloured` gives it. */
-  readonly pieces?: readonly Piece[];
+  /** What the words of the normalised text contribute, once `withWords` has added them. */
+  readonly words?: MarkedText['words'];
 }
 
 const LONGEST_TEXT = 2000;
 const MOST_IN_CELL = 5;
 const MOST_IN_ALL = 2000;
+
+/** Cuts a long text, though not inside a mail address or a number, whose first part would escape being masked. */
+export function startOf(text: string): string {
+  if (text.length <= LONGEST_TEXT) return text;
+  const end = text
+    .slice(LONGEST_TEXT - 100, LONGEST_TEXT)
+    .replace(/[\w.%+@-]*$/, '')
+    .replace(/\P{L}*$/u, '');
+  return `${(text.slice(0, LONGEST_TEXT - 100) + end).toWellFormed()}…`;
+}
 
 /** A total order, so that the same mistakes are kept however the documents were shared out. */
 function surestFirst(a: Mistake, b: Mistake): number {
@@ -49,9 +59,7 @@ export class Mistakes {
   #kept: Mistake[] = [];
 
   add(mistake: Mistake): void {
-    const { text } = mistake;
-    const isLong = text.length > LONGEST_TEXT;
-    this.#kept.push(isLong ? { ...mistake, text: `${text.slice(0, LONGEST_TEXT).toWellFormed()}…` } : mistake);
+    this.#kept.push({ ...mistake, text: startOf(mistake.text) });
     if (this.#kept.length >= 2 * MOST_IN_ALL) this.#kept = surestMistakes(this.#kept);
   }
 

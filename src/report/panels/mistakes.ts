@@ -4,7 +4,7 @@ import { printable } from '../../base/printable.js';
 import type { Mistake } from '../../evaluate/test/mistakes.js';
 import type { Piece } from '../../model/marked-text.js';
 import type { Measured } from '../content.js';
-import { excerptOf } from '../excerpt.js';
+import { excerptOf, writtenPieces } from '../excerpt.js';
 import { type Html, type Part, panel, quote } from '../markup.js';
 
 const MOST_LISTED = 10;
@@ -53,19 +53,19 @@ export class Samples {
   }
 
   #item(mistake: Mistake): Html {
-    const { id, text, truth, answer, confidence, pieces } = mistake;
+    const { id, text, truth, answer, confidence, words = [] } = mistake;
     const given = chips(answer, (label) => (truth.includes(label) ? '' : 'wrong'));
     const wanted = chips(truth, (label) => (answer.includes(label) ? '' : 'true'));
     const sureness =
       confidence === undefined ? '' : `${confidence > 0.999 ? 'over 99.9%' : percent(confidence)} sure · `;
-    const shown = excerptOf(pieces ?? [{ text, strength: 0 }]).map(piece);
+    const shown = excerptOf(writtenPieces(text, words, true)).map(piece);
     return html`<li data-keys="${this.#keysOf(mistake).join(' ')}"><p class="about">${wanted} taken for ${given} <span>${sureness}id ${quote(id)}</span></p>${text !== '' && html`<p dir="auto">${shown}</p>`}</li>`;
   }
 
   #legend(): Html {
     const { mistakes, isColouredInHindsight } = this.#measured;
     const colours = html`Words are coloured by how far they speak <mark class="wrong">for the wrong answer</mark> or <mark class="true">for the true label</mark>${isColouredInHindsight && ' in the saved model, which has since learned these texts'}.`;
-    return html`${mistakes.some(({ pieces }) => pieces) && colours}`;
+    return html`${mistakes.some(({ words }) => words) && colours}`;
   }
 
   /** The surest mistakes, then all of them out of sight, and the dialog in which the script shows some. */

@@ -9,3 +9,11 @@ const LONG_NUMBER = /\p{Nd}(?:(?:,|[\t ./()\xa0\u2010-\u2015\u202f-]{0,3})\p{Nd}
 export function mask(text: string): string {
   return (text.includes('@') ? text.replace(ADDRESS, '<email>') : text).replace(LONG_NUMBER, '<number>');
 }
+
+/** The stretches of a text that `mask` replaces, in order, each with its placeholder. */
+export function maskedSpans(text: string): { start: number; end: number; placeholder: string }[] {
+  const withoutAddresses = text.replace(ADDRESS, (address) => '@'.repeat(address.length));
+  return [...text.matchAll(ADDRESS), ...withoutAddresses.matchAll(LONG_NUMBER)]
+    .sort((a, b) => a.index - b.index)
+    .map(({ 0: found, index }) => ({ start: index, end: index + found.length, placeholder: mask(found) }));
+}

@@ -1,10 +1,9 @@
-import { contributionsTo, leadOf } from '../model/explanation.js';
-import { piecesOf } from '../model/marked-text.js';
-import type { Model } from '../model/model.js';
-import type { Mistake } from './test/mistakes.js';
+import { contributionsTo, leadOf } from '../../model/explanation.js';
+import type { Model } from '../../model/model.js';
+import type { Mistake } from './mistakes.js';
 
 /** Adds to a mistake how each word moves the model: towards a wrong label (above 0), or towards a missed one. */
-export function coloured(model: Model, mistake: Mistake): Mistake {
+export function withWords(model: Model, mistake: Mistake): Mistake {
   const { text, truth, answer } = mistake;
   const firstOnlyIn = (labels: readonly string[], others: readonly string[]): number | undefined =>
     labels
@@ -14,5 +13,5 @@ export function coloured(model: Model, mistake: Mistake): Mistake {
   const [wrong, missed] = [firstOnlyIn(answer, truth), firstOnlyIn(truth, answer)];
   // Where labels compete, a score means something only beside another.
   if (!model.multiLabel && (wrong === undefined || missed === undefined)) return mistake;
-  return { ...mistake, pieces: piecesOf(contributionsTo(leadOf(wrong, missed), model.classifier, { text })) };
+  return { ...mistake, words: contributionsTo(leadOf(wrong, missed), model.classifier, { text }).words };
 }
