@@ -5,6 +5,7 @@ import { classAt, findTokens, prepare, SPACE, tokenEnds, tokenStarts, widthAt } 
 import { BATCH } from './vocabulary';
 
 export { bagCounts, bagIdsAddress, closeBag, takeUnknown } from './bag';
+export { expectDigests } from './digests';
 export { allocate } from './memory';
 export { addRows } from './scores';
 export { reserveClasses } from './tokens';

@@ -4,6 +4,7 @@
 // term holds, so one vector comparison settles a look-up. A longer term's key is a mark that no UTF-8 starts with,
 // its length and a 64-bit hash; a match is then checked against the stored bytes.
 // biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript's 64-bit integers are exact
+import { DIGEST, digest } from './digests';
 import { allocate, enlarge, setU32, u32At } from './memory';
 
 /** Tells the caller that a term was left out for a limit: 0 is a term's length, 1 the number of terms, 2 their bytes. */
@@ -157,7 +158,9 @@ export function probe(start: usize, length: u32): u32 {
       return id;
     }
   }
-  return grows ? append(start, length) : UNKNOWN;
+  if (grows) return append(start, length);
+  const digestLength = start === DIGEST ? 0 : inline.always(digest(start, length));
+  return digestLength === 0 ? UNKNOWN : probe(DIGEST, digestLength);
 }
 
 /** A term's home slot XOR its key: three zero lanes and the id plus one if it is there. A long term never is. */

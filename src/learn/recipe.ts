@@ -61,7 +61,8 @@ export function countSettingsOf(recipe: Recipe): CountSettings {
   return { method: recipe.method as CountMethod, ...parseOptions({ ...BAYES_OPTIONS, ...SELECTION_OPTIONS }, recipe) };
 }
 
-export type TextDefaults = Pick<TextSettings, 'ngrams' | 'chars' | 'symbols'>;
+export type TextDefaults = Pick<TextSettings, 'ngrams' | 'chars' | 'symbols'> &
+  Partial<Pick<TextSettings, 'stripAccents' | 'mask' | 'symbolEvidence'>>;
 
 /** Single tokens and nothing else, as in the textbook. */
 const TEXTBOOK: TextDefaults = { ngrams: [1, 1], chars: [0, 0], symbols: false };
@@ -69,6 +70,12 @@ const TEXTBOOK: TextDefaults = { ngrams: [1, 1], chars: [0, 0], symbols: false }
 /** The recipe's text options as a model stores them. A bad pattern, rule or language is refused here. */
 export async function textSettingsOf(recipe: Recipe, defaults: TextDefaults = TEXTBOOK): Promise<TextSettings> {
   const { tokenPattern, stem, stopWords, fields, rules } = recipe;
+  // A switch that changes nothing is left out, so that equal models are equal bytes and can be merged.
+  const switched = <Name extends keyof TextDefaults>(
+    name: Name,
+    idle: boolean,
+  ): Recipe[Name] | TextDefaults[Name] | undefined =>
+    recipe[name] === idle && defaults[name] === undefined ? undefined : (recipe[name] ?? defaults[name]);
   const settings: TextSettings = {
     ngrams: recipe.ngrams ?? defaults.ngrams,
     chars: recipe.chars ?? defaults.chars,
@@ -79,6 +86,11 @@ export async function textSettingsOf(recipe: Recipe, defaults: TextDefaults = TE
     stopWords: undefined,
     fields,
     rules,
+    remove: recipe.remove?.length ? recipe.remove : undefined,
+    markdown: recipe.markdown || undefined,
+    stripAccents: switched('stripAccents', false),
+    mask: switched('mask', false),
+    symbolEvidence: switched('symbolEvidence', true),
   };
   if (settings.ngrams[1] === 0 && settings.chars[1] === 0 && fields === undefined && rules === undefined) {
     throw new BagwiseError(

@@ -41,9 +41,11 @@ export function contributionsTo(
   classifier: Classifier,
   document: Document,
 ): MarkedText & Pick<Explanation, 'terms'> {
-  const credits = new WordCredits(classifier.analyser, document.text);
+  const { analyser } = classifier;
+  const credits = new WordCredits(analyser, document.text);
   for (const scorer of classifier.scorers) scorer.explain(document, lead, credits);
-  return { terms: credits.totals(), text: normalise(document.text), words: credits.words() };
+  const text = analyser.rewrite(normalise(analyser.clean(document.text)));
+  return { terms: credits.totals(), text, words: credits.words() };
 }
 
 function biasOf({ scorers }: Classifier, lead: Lead): number {

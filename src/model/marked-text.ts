@@ -2,7 +2,7 @@ import type { Span } from '../text/tokens/tokenise.js';
 
 /** A text with what each of its words contributes. */
 export interface MarkedText {
-  /** After normalising, with its letter case. */
+  /** As the model sees it, normalised and with any placeholders, but with its letter case. */
   readonly text: string;
   /** In order, and not overlapping. */
   readonly words: readonly (Span & { readonly contribution: number })[];

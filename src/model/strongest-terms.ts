@@ -1,5 +1,6 @@
 import { sum } from '../base/arrays.js';
 import { displayTerm, FIELD } from '../text/terms.js';
+import { isDigest } from '../text/vocabulary/digests.js';
 import { lowerBound, termAt, termCount } from '../text/vocabulary/term-list.js';
 import type { Weights } from '../weights/weights.js';
 import { linkOf } from './classifier.js';
@@ -50,6 +51,7 @@ export function strongestTerms({ classifier, data }: Model, most: number): Stron
   // Character n-grams sort before every other kind of term.
   const firstId = data.text.ngrams[1] > 0 ? lowerBound(weights.terms, FIELD) : 0;
   visitWeights(weights, linkOf(data, false) === 'softmax', firstId, (label, id, weight) => {
+    if (isDigest(weights.terms, id)) return;
     const strength = weight * data.components[0].prominenceOf(id);
     if (strength > floors[label] && leaders[label].push({ id, weight, strength }) > 2 * most) trim(label);
   });

@@ -22,7 +22,7 @@ export class WordCredits {
   readonly #named = new Map<string, number>();
 
   constructor(analyser: Analyser, text: string) {
-    const folded = analyser.fold(text);
+    const folded = analyser.fold(analyser.clean(text));
     const tokens = [...analyser.tokens(folded)];
     const others: Span[] = [];
     for (let next = 0, from = 0; analyser.settings.chars[1] > 0 && next <= tokens.length; from = tokens[next++]?.end) {

@@ -1,4 +1,6 @@
 import { type TextSettings, usesFields } from './options.js';
+import { stripAccents } from './rewriting/accents.js';
+import { mask } from './rewriting/mask.js';
 import type { Rule } from './rules.js';
 import { lowerCase, normalise } from './tokens/normalise.js';
 import { type Span, tokenise } from './tokens/tokenise.js';
@@ -11,15 +13,26 @@ export interface Analyser {
   readonly hasPlainTokens: boolean;
   /** Whether a document's terms follow from its `FoldedText` alone. */
   readonly takesFoldedText: boolean;
-  /** Normalises, and lower-cases unless the settings keep case. */
+  /** The first step for a document's text: it applies `remove`, and then `markdown`. */
+  clean(text: string): string;
+  /** Applies `mask` and `stripAccents` to normalised text. */
+  rewrite(normalised: string): string;
+  /** Normalises, rewrites, and lower-cases unless the settings keep case. */
   fold(text: string): string;
   /** The tokens of folded text, without stop words, stemmed. */
   tokens(folded: string): Iterable<Span>;
 }
 
+type Step = (text: string) => string;
+
+function inTurn(...given: (Step | false | undefined)[]): Step {
+  const steps = given.filter((step) => typeof step === 'function');
+  return (text) => steps.reduce((changed, step) => step(changed), text);
+}
+
 /** Patterns and stemmers are large, so they load only for settings that have them. */
 export async function createAnalyser(settings: TextSettings): Promise<Analyser> {
-  const { tokenPattern, symbols, keepCase } = settings;
+  const { tokenPattern, symbols, keepCase, remove, markdown } = settings;
   const split =
     tokenPattern === undefined
       ? (text: string): Iterable<Span> => tokenise(text, symbols)
@@ -28,12 +41,19 @@ export async function createAnalyser(settings: TextSettings): Promise<Analyser> 
     settings.stem === undefined ? undefined : await (await import('./tokens/stemmers.js')).loadStemmer(settings.stem);
   const stopWords = new Set(settings.stopWords);
   const hasPlainTokens = tokenPattern === undefined && stem === undefined && stopWords.size === 0;
+  const rewrite = inTurn(settings.mask && mask, settings.stripAccents === true && stripAccents);
+  const changesText = remove || markdown || settings.mask || settings.stripAccents;
   return {
     settings,
     rules: settings.rules === undefined ? [] : (await import('./rules.js')).parseRules(settings.rules),
     hasPlainTokens,
-    takesFoldedText: hasPlainTokens && !keepCase && !usesFields(settings),
-    fold: (text) => (keepCase ? normalise(text) : lowerCase(normalise(text))),
+    takesFoldedText: hasPlainTokens && !keepCase && !usesFields(settings) && !changesText,
+    clean: inTurn(
+      remove && (await import('./tokens/patterns.js')).patternRemover(remove),
+      markdown && (await import('./rewriting/markdown.js')).proseOf,
+    ),
+    rewrite,
+    fold: inTurn(normalise, rewrite, !keepCase && lowerCase),
     *tokens(folded) {
       for (const token of split(folded)) {
         if (stopWords.has(token.text)) continue;

@@ -1,17 +1,38 @@
 import type { TextSettings } from './options.js';
 import { CHARACTERS } from './terms.js';
 import type { Bag } from './vocabulary/bag.js';
-import type { TermList } from './vocabulary/term-list.js';
+import { isDigest } from './vocabulary/digests.js';
+import { type TermList, termAt } from './vocabulary/term-list.js';
 
 const CHARACTERS_BYTE = CHARACTERS.charCodeAt(0);
+/** Neither punctuation nor a sign such as + or $. That leaves letters, digits, and pictures such as emoji and ✓. */
+export const WORD_CHARACTER: RegExp = /[^\p{P}\p{Sm}\p{Sc}\p{Sk}\p{Cc} °\ufffd]/u;
+/** As a run of tokens or of characters. */
+const EMOTICON = /^\p{Cc}? ?(?:[:;=] ?(?:- ?)?[()]|\^ ?_? ?\^|-_-) ?$/u;
 
-/** Whether a bag says anything. Short character n-grams do not: keyboard noise has them too. */
-export function isEvidence({ size, ids }: Bag, { bytes, starts }: TermList, { chars }: TextSettings): boolean {
-  for (let at = 0; at < size; at++) {
-    if (bytes[starts[ids[at]]] !== CHARACTERS_BYTE) return true;
-    let characters = 0;
-    for (let byte = starts[ids[at]] + 1; byte < starts[ids[at] + 1]; byte++) if (bytes[byte] >> 6 !== 2) characters++;
-    if (characters === chars[1]) return true;
-  }
+export function hasWordCharacter(terms: TermList, id: number): boolean {
+  const first = terms.bytes[terms.starts[id]];
+  return (first >= 0x61 && first <= 0x7a) || WORD_CHARACTER.test(termAt(terms, id));
+}
+
+/** Shorter character n-grams say nothing: keyboard noise has them too. */
+function isLongest({ bytes, starts }: TermList, id: number, { chars }: TextSettings): boolean {
+  let characters = 0;
+  for (let byte = starts[id] + 1; byte < starts[id + 1]; byte++) if (bytes[byte] >> 6 !== 2) characters++;
+  return characters === chars[1];
+}
+
+function isTermEvidence(terms: TermList, id: number, settings: TextSettings): boolean {
+  const isWords = terms.bytes[terms.starts[id]] !== CHARACTERS_BYTE;
+  // A digest does not show how long its n-gram was.
+  if (settings.mask && isDigest(terms, id)) return isWords || settings.ngrams[1] === 0;
+  const isLongEnough = isWords || isLongest(terms, id, settings);
+  if (settings.symbolEvidence !== false) return isLongEnough;
+  return (isLongEnough && hasWordCharacter(terms, id)) || EMOTICON.test(termAt(terms, id));
+}
+
+/** Whether a bag has a term that says anything about its text. */
+export function isEvidence({ size, ids }: Bag, terms: TermList, settings: TextSettings): boolean {
+  for (let at = 0; at < size; at++) if (isTermEvidence(terms, ids[at], settings)) return true;
   return false;
 }

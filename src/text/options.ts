@@ -29,6 +29,16 @@ const words: Kind<string | readonly string[], string | readonly string[]> = {
   parse: (given) => ([given].flat().every((word) => typeof word === 'string') ? given : undefined),
 };
 
+const patterns: Kind<string | readonly string[], string[]> = {
+  expects: 'a regular expression, or a list of them',
+  parse: (given) => ([given].flat().every(text.parse) ? [given].flat() : undefined),
+};
+
+const accents: Kind<boolean | 'both', boolean | 'both'> = {
+  expects: 'true, false or "both"',
+  parse: (given) => (given === 'both' ? given : toggle.parse(given)),
+};
+
 export const TEXT_OPTIONS = {
   ngrams: { kind: range(8), argument: 'range', help: 'runs of this many words are terms, such as 1-2; 0 for none' },
   chars: { kind: range(8), argument: 'range', help: 'runs of this many characters are terms, such as 2-5; 0 for none' },
@@ -39,6 +49,13 @@ export const TEXT_OPTIONS = {
   stopWords: { kind: words, argument: 'language|file', help: 'leave these words out' },
   fields: { kind: set(fieldName), argument: 'a,b', help: 'the tokens of these columns or mail headers are terms too' },
   rules: { kind: text, argument: 'file', help: 'named patterns, each a term whose weight is learned' },
+  remove: { kind: patterns, argument: 'regex', repeatable: true, help: 'take its matches out of every text' },
+  markdown: { kind: toggle, help: 'code, tracebacks, comments and links become placeholders' },
+  /** With `'both'`, the default of auto and svm, a word is a term both with its accents and without. */
+  stripAccents: { kind: accents, negatable: true, help: 'adiós and adios are one term' },
+  /** In auto and svm it is on, and the terms of single rows are also stored as digests. */
+  mask: { kind: toggle, negatable: true, help: 'hide mail addresses, long numbers and the terms of single rows' },
+  symbolEvidence: { kind: toggle, negatable: true, help: 'punctuation alone is enough for an answer' },
 } as const satisfies Declarations;
 
 /** Everything that decides a document's terms, as a model stores it. */

@@ -1,13 +1,16 @@
 import { type Document, fieldOf } from '../base/documents.js';
 import type { Analyser } from './analyser.js';
 import type { Range } from './options.js';
-import { normalise } from './tokens/normalise.js';
+import { ACCENTED, stripAccents } from './rewriting/accents.js';
+import { lowerCase, normalise } from './tokens/normalise.js';
 import { chunksOf, type Span } from './tokens/tokenise.js';
 
 /** A term's first character tells its kind. Words and their n-grams have no prefix, and no token holds one. */
 export const CHARACTERS = '\x01';
 export const FIELD = '\x02';
 export const RULE = '\x03';
+
+const SPACE = 0x20;
 
 /** Receives one occurrence of a term, with the stretch of the normalised text that it comes from, if any. */
 export type TermVisitor = (term: string, start?: number, end?: number) => void;
@@ -42,7 +45,26 @@ function visitCharacters(text: string, [shortest, longest]: Range, visit: TermVi
   }
 }
 
-/** The tokens of the chosen fields, and the rules that hold. */
+/**
+ * A word with accents is a term a second time without them, so that `adios` finds what was learned from `adiós`, and
+ * `schon` still differs from `schön`. Only the chunks that have an accent are tokenised again.
+ */
+export function visitPlainSpellings(analyser: Analyser, normalised: string, visit: TermVisitor): void {
+  if (analyser.settings.ngrams[0] !== 1) return;
+  let end = 0;
+  for (let { index: start } of normalised.matchAll(ACCENTED)) {
+    if (start < end) continue;
+    for (end = start; normalised.charCodeAt(end) > SPACE; ) end++;
+    while (normalised.charCodeAt(start - 1) > SPACE) start--;
+    const chunk = normalised.slice(start, end);
+    for (const token of analyser.tokens(analyser.settings.keepCase ? chunk : lowerCase(chunk))) {
+      const plain = stripAccents(token.text);
+      if (plain !== token.text) visit(plain, start + token.start, start + token.end);
+    }
+  }
+}
+
+/** The tokens of the chosen fields, and the rules that hold. The document's text has been cleaned. */
 export function visitExtras(analyser: Analyser, document: Document, visit: TermVisitor): void {
   for (const name of analyser.settings.fields ?? []) {
     const value = analyser.fold(fieldOf(document, name) ?? '');
@@ -58,10 +80,12 @@ export function visitExtras(analyser: Analyser, document: Document, visit: TermV
 /** The specification of a document's terms. The kernel gives the same ones without making a string for each. */
 export function visitTerms(analyser: Analyser, document: Document, visit: TermVisitor): void {
   const { ngrams, chars } = analyser.settings;
-  const text = analyser.fold(document.text);
+  const cleaned = analyser.clean(document.text);
+  const text = analyser.fold(cleaned);
   if (ngrams[1] > 0) visitWords(analyser.tokens(text), ngrams, visit);
   if (chars[1] > 0) visitCharacters(text, chars, visit);
-  visitExtras(analyser, document, visit);
+  if (analyser.settings.stripAccents === 'both') visitPlainSpellings(analyser, text, visit);
+  visitExtras(analyser, { text: cleaned, fields: document.fields }, visit);
 }
 
 /** A term as people see it: `word`, `two words`, `[ cha]`, `from:example`, `rule:money`. */

@@ -7,6 +7,7 @@ import { entriesIn } from '../data/corpus.js';
 import type { Task } from '../data/task.js';
 import { type HeldOutPlan, type HeldOutRow, planFolds, UNLEARNED } from '../folds/held-out.js';
 import type { Learner } from '../learner.js';
+import { withDigests } from '../svm/digest-terms.js';
 import { scoreFold } from '../svm/fold-scores.js';
 import { type Features, withoutRareTerms } from '../svm/frequencies.js';
 import { harmlessPruning } from '../svm/harmless-pruning.js';
@@ -57,6 +58,8 @@ export async function blendedLearner(
     mergeLearners(folds[fold].fits, blends.byFold[fold], lifts, folds[fold].frequencies);
   const components = members.map((member, at) => member.component(blends.whole.weights[sparse.length + at]));
 
+  const stored = (pruned: Linear): Linear => (text.mask ? withDigests(pruned) : pruned);
+
   function heldOutOf(fold: number, pruning: number): HeldOutRow[] {
     const heldOut = scoreFold(prune(linearOf(fold), pruning), plan.folds[fold], corpus, text);
     for (const [at, member] of members.entries()) {
@@ -77,7 +80,7 @@ export async function blendedLearner(
       method: recipe.method,
       labels,
       multiLabel,
-      components: [new LinearComponent(compact(prune(linear, pruning))), ...components],
+      components: [new LinearComponent(stored(compact(prune(linear, pruning)))), ...components],
     }),
     heldOut: (pruning) => plan.folds.flatMap((_, fold) => heldOutOf(fold, pruning)),
   };

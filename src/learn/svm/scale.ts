@@ -2,6 +2,7 @@
 
 import { checkLimit } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
+import { WORD_CHARACTER } from '../../text/evidence.js';
 import type { Dataset } from '../data/dataset.js';
 import type { Recipe, TextDefaults } from '../recipe.js';
 
@@ -20,10 +21,18 @@ const MOST_WORK = {
   remedy: `Train on a sample, or use ${option('method', 'multinomial')}, here or with \`bagwise spark train\`.`,
 };
 
-/** About the size of the text as UTF-8. Scripts of more bytes a character also have more n-grams a character. */
-function bytesOf({ rows, characters }: Dataset): number {
+function sampleOf({ rows }: Dataset): string[] {
   const stride = Math.ceil(rows.length / SAMPLED_ROWS);
-  const sample = rows.flatMap(({ text }, at) => (at % stride === 0 ? text.slice(0, 1000) : [])).join('');
+  return rows.flatMap(({ text }, at) => (at % stride === 0 ? text.slice(0, 1000) : []));
+}
+
+/** Where many texts are nothing but symbols, as in Morse code, the symbols are what there is to go by. */
+function isOfSymbols(sample: readonly string[]): boolean {
+  return sample.filter((text) => text.trim() !== '' && !WORD_CHARACTER.test(text)).length > sample.length / 5;
+}
+
+/** About the size of the text as UTF-8. Scripts of more bytes a character also have more n-grams a character. */
+function bytesOf({ characters }: Dataset, sample: string): number {
   return characters * (new TextEncoder().encode(sample).length / (sample.length || 1));
 }
 
@@ -35,10 +44,12 @@ export interface FeatureScale {
 }
 
 export function featureScaleOf(dataset: Dataset, recipe: Recipe): FeatureScale {
-  const bytes = bytesOf(dataset);
+  const sample = sampleOf(dataset);
+  const bytes = bytesOf(dataset, sample.join(''));
+  const always = { symbols: true, stripAccents: 'both', mask: true, symbolEvidence: isOfSymbols(sample) } as const;
   const hasWords = recipe.ngrams?.[1] !== 0;
   if (bytes <= MOST_BYTES_FOR_CHARACTERS)
-    return { defaults: { ngrams: [1, 2], chars: [2, 5], symbols: true }, fewestDocuments: 1 };
+    return { defaults: { ngrams: [1, 2], chars: [2, 5], ...always }, fewestDocuments: 1 };
   const keepsPairs = bytes <= MOST_BYTES_FOR_PAIRS;
   const dropped = [
     recipe.chars === undefined && hasWords && `character n-grams (${option('chars', '2-5')})`,
@@ -46,7 +57,7 @@ export function featureScaleOf(dataset: Dataset, recipe: Recipe): FeatureScale {
     recipe.given.minCount === undefined && `terms that only one row has (${option('minCount', 1)})`,
   ].filter(Boolean);
   return {
-    defaults: { ngrams: [1, keepsPairs ? 2 : 1], chars: hasWords ? [0, 0] : [2, 5], symbols: true },
+    defaults: { ngrams: [1, keepsPairs ? 2 : 1], chars: hasWords ? [0, 0] : [2, 5], ...always },
     fewestDocuments: 2,
     note:
       dropped.length === 0

@@ -3,6 +3,7 @@ import type { Analyser } from '../../text/analyser.js';
 import { isEvidence } from '../../text/evidence.js';
 import { displayTerm, visitTerms } from '../../text/terms.js';
 import type { Bag, Vocabulary } from '../../text/vocabulary/bag.js';
+import { digestOf } from '../../text/vocabulary/digests.js';
 import { termAt } from '../../text/vocabulary/term-list.js';
 import { createVocabulary } from '../../text/vocabulary/vocabulary.js';
 import { addTerms, scoreBag, valuesOf, withRows } from '../../weights/scorer.js';
@@ -65,7 +66,8 @@ export class TermScorer implements Scorer {
     const shares = this.#sharesOf(this.bagOf(document), lead);
     const shareOfUnknown = lead(weightsOfTerm(this.weights, undefined));
     visitTerms(this.#analyser, document, (term, start, end) => {
-      const share = shares.get(term) ?? shareOfUnknown;
+      const share =
+        shares.get(term) ?? (this.#analyser.settings.mask ? shares.get(digestOf(term)) : undefined) ?? shareOfUnknown;
       if (share === 0) return;
       if (start === undefined || end === undefined) credits.add(displayTerm(term), share);
       else credits.spread(share, start, end);

@@ -14,7 +14,9 @@ export type { Saved };
 
 export async function save(model: Model, output: OutputFile): Promise<Saved> {
   const bytes = model.toBytes();
-  await output.write(bytes, { holdsText: model.method !== 'auto' && model.method !== 'svm' });
+  // A count model holds every word that it has learned. Only auto and svm can hide the rare ones.
+  const isMasked = (model.method === 'auto' || model.method === 'svm') && model.data.text.mask;
+  await output.write(bytes, { holdsText: !isMasked });
   return { model, path: output.path, bytes: bytes.length };
 }
 

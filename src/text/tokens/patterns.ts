@@ -29,3 +29,19 @@ export function patternTokeniser(source: string): (text: string) => Iterable<Spa
     }
   };
 }
+
+/** Takes out the matches of each pattern in turn. A space takes a match's place, so that no two words are joined. */
+export function patternRemover(sources: readonly string[]): (text: string) => string {
+  const patterns = sources.map((source) => compilePattern(source));
+  function without(text: string, pattern: RE2JS): string {
+    let kept = '';
+    let copied = 0;
+    for (const matcher = pattern.matcher(text); matcher.find(); ) {
+      if (matcher.end() === matcher.start()) continue;
+      kept += `${text.slice(copied, matcher.start())} `;
+      copied = matcher.end();
+    }
+    return kept + text.slice(copied);
+  }
+  return (text) => patterns.reduce(without, text);
+}

@@ -1,6 +1,7 @@
 // A term that only one training row has may be a password or a name, so a model stores a digest in its place. The
 // digest is a term like any other: its kind's prefix, a mark, and 32 bits of hash as five characters.
 // kernel/digests.ts makes the same ones.
+import type { TextSettings } from '../options.js';
 import { CHARACTERS, FIELD } from '../terms.js';
 import { lowerBound, type TermList } from './term-list.js';
 
@@ -62,7 +63,7 @@ export function isDigest({ bytes, starts }: TermList, id: number): boolean {
 }
 
 /** The kinds of term that a sorted list has digests of, a bit each: words, character n-grams, the tokens of fields. */
-export function digestedKinds(terms: TermList): number {
+export function digestedKinds(terms: TermList, { mask }: TextSettings): number {
   const has = (prefix: string): number => +(lowerBound(terms, `${prefix}\x04`) < lowerBound(terms, `${prefix}\x05`));
-  return has('') | (has(CHARACTERS) << 1) | (has(FIELD) << 2);
+  return mask ? has('') | (has(CHARACTERS) << 1) | (has(FIELD) << 2) : 0;
 }

@@ -2,9 +2,11 @@ import type { Document } from '../../base/documents.js';
 import { checkLimit, LIMITS, pastLimit } from '../../base/limits.js';
 import { compileKernel } from '../../base/wasm.js';
 import type { Analyser } from '../analyser.js';
-import { visitExtras, visitWords } from '../terms.js';
+import { usesFields } from '../options.js';
+import { type TermVisitor, visitExtras, visitPlainSpellings, visitWords } from '../terms.js';
 import { characterClasses, NORMALISED_END } from '../tokens/characters.js';
 import { type Bag, FOLDED, type FoldedDocument, type FoldedText, type Vocabulary } from './bag.js';
+import { digestedKinds } from './digests.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 import { type TermList, termCount } from './term-list.js';
 
@@ -14,6 +16,7 @@ interface Kernel extends Record<'size' | 'termBytes' | 'termStarts' | 'bagCounts
   configure(seedLow: bigint, seedHigh: bigint, longestTerm: number, mostTerms: number, mostBytes: number): void;
   reserve(terms: number, bytes: number): void;
   adopt(terms: number): void;
+  expectDigests(kinds: number): void;
   allocate(bytes: bigint): number;
   reserveClasses(count: number): number;
   reserveInput(bytes: number): number;
@@ -129,6 +132,7 @@ export class KernelVocabulary implements Vocabulary {
     new Uint8Array(kernel.memory.buffer).set(terms.bytes, kernel.termBytes.value >>> 0);
     this.#u32From(kernel.termStarts).set(terms.starts);
     kernel.adopt(termCount(terms));
+    kernel.expectDigests(digestedKinds(terms, analyser.settings));
   }
 
   bagOf(document: FoldedDocument): Bag {
@@ -138,11 +142,8 @@ export class KernelVocabulary implements Vocabulary {
     this.#passedLimit = undefined;
     bag.unknown = 0;
     try {
-      if (folded === undefined) this.#countString(document.text);
+      if (folded === undefined) this.#countDocument(document);
       else this.#countFolded(folded);
-      if (!this.#analyser.hasPlainTokens || this.#analyser.rules.length > 0 || this.#analyser.settings.fields) {
-        this.#countMadeTerms(document);
-      }
     } finally {
       // Also after a refusal, so that the next document starts from an empty bag.
       bag.size = kernel.closeBag();
@@ -186,14 +187,23 @@ export class KernelVocabulary implements Vocabulary {
     this.#hasClasses = true;
   }
 
-  #countString(text: string): void {
-    checkLimit(text.length, LIMITS.document);
-    let length = this.#write(text);
-    if (length !== text.length) {
-      if (NEEDS_FOLDING.test(text)) length = this.#write(this.#analyser.fold(text));
-      this.#provideClasses();
-    }
-    this.#countBytes(this.#inputAddress, length);
+  #countDocument(document: Document): void {
+    const analyser = this.#analyser;
+    checkLimit(document.text.length, LIMITS.document);
+    const text = analyser.clean(document.text);
+    const length = this.#write(text);
+    const isAscii = length === text.length;
+    if (!isAscii) this.#provideClasses();
+    const ready = isAscii || !NEEDS_FOLDING.test(text) ? analyser.rewrite(text) : analyser.fold(text);
+    const readyLength = ready === text ? length : this.#write(ready);
+    this.#countBytes(this.#inputAddress, readyLength);
+
+    const { ngrams, stripAccents } = analyser.settings;
+    if (!analyser.hasPlainTokens)
+      this.#countMade((visit) => visitWords(analyser.tokens(analyser.fold(text)), ngrams, visit));
+    if (!isAscii && stripAccents === 'both') this.#countMade((visit) => visitPlainSpellings(analyser, ready, visit));
+    if (usesFields(analyser.settings))
+      this.#countMade((visit) => visitExtras(analyser, { text, fields: document.fields }, visit));
   }
 
   #countFolded({ bytes, start, end }: FoldedText): void {
@@ -224,21 +234,17 @@ export class KernelVocabulary implements Vocabulary {
     bag.unknown += bag.unknownCharacters;
   }
 
-  /** Terms that need a pattern, a stemmer or a field are made by the specification, and only counted here. */
-  #countMadeTerms(document: Document): void {
-    const analyser = this.#analyser;
+  /** Terms that need a pattern, a stemmer, a spelling or a field are made by the specification, and only counted here. */
+  #countMade(make: (visit: TermVisitor) => void): void {
     let listed = '';
     const flush = (): void => {
       this.#kernel.countListed(this.#write(listed));
       listed = '';
     };
-    const visit = (term: string): void => {
+    make((term) => {
       listed += `${term}\0`;
       if (listed.length > LISTED_CHARACTERS) flush();
-    };
-    if (!analyser.hasPlainTokens)
-      visitWords(analyser.tokens(analyser.fold(document.text)), analyser.settings.ngrams, visit);
-    visitExtras(analyser, document, visit);
-    flush();
+    });
+    if (listed !== '') flush();
   }
 }

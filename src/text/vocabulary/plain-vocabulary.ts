@@ -3,6 +3,7 @@ import { checkLimit, LIMITS } from '../../base/limits.js';
 import type { Analyser } from '../analyser.js';
 import { CHARACTERS, visitTerms } from '../terms.js';
 import type { Bag, Vocabulary } from './bag.js';
+import { digestOf } from './digests.js';
 import { type TermList, termAt, termCount, toTermList } from './term-list.js';
 
 /** The specification run as it stands, for runtimes that forbid WebAssembly. */
@@ -24,7 +25,7 @@ export class PlainVocabulary implements Vocabulary {
     let unknownCharacters = 0;
     visitTerms(this.#analyser, document, (term) => {
       if (this.#grows && !this.#ids.has(term)) this.#ids.set(term, this.#ids.size);
-      const id = this.#ids.get(term);
+      const id = this.#ids.get(term) ?? (this.#analyser.settings.mask ? this.#ids.get(digestOf(term)) : undefined);
       if (id === undefined && term.startsWith(CHARACTERS)) unknownCharacters++;
       if (id === undefined) unknown++;
       else counts.set(id, (counts.get(id) ?? 0) + 1);
