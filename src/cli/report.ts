@@ -4,6 +4,7 @@ import { asFlag, worded } from '../base/remedies.js';
 import type { OutputFile } from '../node/store/output-file.js';
 import { REPORT_FILE } from '../node/store/output-kinds.js';
 import type { ReportContent } from '../report/content.js';
+import { TEXT_OPTIONS } from '../text/options.js';
 import type { Flags } from './command.js';
 import { FORCE_OPTION, outputFile } from './output.js';
 import { terminalControls } from './print/terminal.js';
@@ -16,6 +17,7 @@ const pagePath: Kind<string, string> = {
 
 export const REPORT_OPTION = {
   report: { kind: pagePath, argument: 'file.html', help: 'also write a page of results, with samples of the texts' },
+  mask: TEXT_OPTIONS.mask,
   ...FORCE_OPTION,
 } as const satisfies Declarations;
 

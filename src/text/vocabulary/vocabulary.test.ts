@@ -6,6 +6,7 @@ import { train } from '../../learn/train.js';
 import { scoreBag } from '../../weights/scorer.js';
 import { createAnalyser } from '../analyser.js';
 import { displayTerm, visitTerms } from '../terms.js';
+import { digestOf, halfSipHash } from './digests.js';
 import { KernelVocabulary, textKernel } from './kernel-vocabulary.js';
 import { PlainVocabulary } from './plain-vocabulary.js';
 import { pickTerms, termAt, termCount, toTermList } from './term-list.js';
@@ -48,6 +49,10 @@ describe('the specification', () => {
     [{ symbols: true, keepCase: true }, 'Hi, $5!!', ['Hi', ',', '$', '5', '!', '!']],
     [{ ngrams: '1-2' }, 'a b, c', ['a', 'b', 'a b', 'c', 'b c']],
     [{ ngrams: 0, chars: '1-3' }, 'A!', ['[ a]', '[ a!]', '[a]', '[a!]', '[a! ]', '[!]', '[! ]']],
+    [{ mask: true }, 'to a@b.org or ５５５-0100', ['to', 'email', 'or', 'number']],
+    [{ remove: ['(?i)^hi', '<br>'], rules: 'hi: /Hi/' }, 'Hi you<br>two', ['you', 'two']],
+    [{ stripAccents: true }, 'Adiós ŁÓDŹ ẹ́ ὁδός й कि が', ['adios', 'lodz', 'e', 'οδοσ', 'й', 'कि', 'が']],
+    [{ stripAccents: 'both' }, '¡Adiós, tú y yo!', ['adiós', 'tú', 'y', 'yo', 'adios', 'tu']],
     [{ tokenPattern: '\\S+' }, 'C++ __proto__', ['c++', '__proto__']],
     [{ stopWords: 'en', stem: 'English', ngrams: '1-2' }, "The cats aren't running", ['cat', 'run', 'cat run']],
     [{ stopWords: '# mine\nThe\r\nÜBER\n' }, 'the über mine', ['mine']],
@@ -76,6 +81,12 @@ describe('the specification', () => {
   });
 });
 
+it("gives the hashes that SipHash's reference code lists for HalfSipHash-2-4", () => {
+  const message = Uint8Array.from({ length: 9 }, (_, at) => at);
+  const hashes = [0, 1, 3, 4, 7, 9].map((length) => halfSipHash(message, 0, length));
+  expect(hashes).toEqual([0x5b9f35a9, 0xb85a4727, 0x04e7fe8a, 0x89466e2a, 0xc563cf8b, 0x79e706f8]);
+});
+
 describe('the kernel', () => {
   const awkward = fc.constantFrom(
     ...' \n\0\x01\x7f.!aZ9éİςΣß手ーที่\u0301\u200b\u200d\u00ad\u00a0\u1680\u2028😀🏽𠀀ﷺﾞ\ud800\u{10ffff}',
@@ -84,6 +95,7 @@ describe('the kernel', () => {
     fc.string({ unit: 'binary', maxLength: 6 }),
     fc.string({ unit: 'binary-ascii', maxLength: 70 }),
     fc.string({ unit: awkward, maxLength: 30 }),
+    fc.constantFrom('A@b.Cd', '123 45\u00a0６7', 'Adiós', 'ŁÓDŹ'),
     fc.tuple(awkward, fc.nat(70)).map(([character, times]) => character.repeat(times)),
   );
   // Pieces of any length put every kind of character on the edges of the kernel's 64-byte blocks.
@@ -95,6 +107,9 @@ describe('the kernel', () => {
     keepCase: fc.boolean(),
     tokenPattern: fc.constantFrom(undefined, undefined, undefined, '\\S+'),
     fields: fc.constantFrom(undefined, 'f'),
+    mask: fc.boolean(),
+    stripAccents: fc.constantFrom(false, true, 'both'),
+    remove: fc.constantFrom(undefined, undefined, undefined, 'a+'),
   });
 
   it('gives the terms of the specification, with a growing or a fixed vocabulary', async () => {
@@ -104,10 +119,13 @@ describe('the kernel', () => {
       const [kernel, plain] = [new KernelVocabulary(textKernel(), analyser), new PlainVocabulary(analyser)];
       for (const document of documents.slice(1))
         expect(contentOf(kernel, document)).toEqual(contentOf(plain, document));
-      const fixed = [
-        new KernelVocabulary(textKernel(), analyser, plain.terms()),
-        new PlainVocabulary(analyser, plain.terms()),
-      ];
+      const known = Array.from({ length: termCount(plain.terms()) }, (_, id) => id).map(
+        termAt.bind(null, plain.terms()),
+      );
+      const stored = toTermList(
+        known.map((term, id) => (given.mask && id % 2 ? digestOf(term) : term)).sort(byCodePoint),
+      );
+      const fixed = [new KernelVocabulary(textKernel(), analyser, stored), new PlainVocabulary(analyser, stored)];
       for (const document of documents) expect(contentOf(fixed[0], document)).toEqual(contentOf(fixed[1], document));
     });
     await fc.assert(property, { numRuns: 400 });
