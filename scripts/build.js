@@ -19,6 +19,7 @@ const { metafile } = await build({
     encoder: 'src/encoder.ts',
     cli: 'src/cli/main.ts',
     worker: 'src/node/threads/worker.ts',
+    'pdf-process': 'src/node/files/packed/pdf-process.ts',
   },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',

@@ -93,11 +93,7 @@ export const READ_OPTIONS = {
     repeatable: true,
     help: 'read a file or folder, all under one label',
   },
-  split: {
-    kind: choice(['train', 'test']),
-    argument: 'part',
-    help: 'train or test: that part of Reuters-21578 (ModApte)',
-  },
+  split: { kind: text, argument: 'name', help: 'the part of a data set to read, such as train or test' },
   skipBadRows: { kind: toggle, default: false, help: 'count malformed rows and go on' },
   threads: { kind: integer(1, 256), argument: 'n', help: 'threads to use (default: the cores available)' },
 } as const satisfies Declarations;

@@ -3,7 +3,8 @@ import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { BagwiseError } from '../base/errors.js';
 import { formatByEnding } from '../formats/detect/endings.js';
-import { type Input, listInputs, STANDARD_INPUT } from '../node/files/inputs.js';
+import { type Input, STANDARD_INPUT } from '../node/files/input.js';
+import { listInputs } from '../node/files/inputs.js';
 import type { SparkFormat } from './options.js';
 
 export interface Location {
@@ -34,7 +35,7 @@ export function sparkFormatOf(name: string): SparkFormat | undefined {
 }
 
 /** Spark would silently leave out, or fail to open, some files that the local commands read. */
-function checkFileName({ path, within }: Input): void {
+function checkFileName({ path, base: within }: Input): void {
   const name = basename(path);
   // In a folder, such names are mostly the bookkeeping of the program that wrote it.
   const isData = within === undefined || formatByEnding(name) === 'parquet' || formatByEnding(name) === 'jsonl';
@@ -58,15 +59,13 @@ async function localInput(name: string, path: string, given: SparkFormat | undef
   const isPlainFolder = (part: string): boolean => part !== '.' && !part.includes('=');
   const isNested = files.some(
     (file) =>
-      file.within !== undefined &&
-      existsSync(path) &&
-      dirname(relative(path, file.path)).split(sep).some(isPlainFolder),
+      file.base !== undefined && existsSync(path) && dirname(relative(path, file.path)).split(sep).some(isPlainFolder),
   );
   return {
     name,
     format,
     isNested,
-    skipsBackups: files.every((file) => file.within !== undefined),
+    skipsBackups: files.every((file) => file.base !== undefined),
     uri: `file:${existsSync(path) ? escaped(path) : resolve(escaped(process.cwd()), name.replace(/^file:/, ''))}`,
   };
 }

@@ -8,13 +8,15 @@ import { endingOf, formatByEnding } from './endings.js';
 const UNPACK = 'Unpack it first, or pipe it in as "-".';
 const RESAVE = 'Save it as .xlsx or CSV.';
 const UNREAD = new Map([
-  ...['zip', 'tar', 'tgz', 'bz2', 'xz', 'zst', '7z', 'rar'].map((ending) => [ending, UNPACK] as const),
+  ...['tar', 'tgz', 'bz2', 'xz', '7z', 'rar'].map((ending) => [ending, UNPACK] as const),
   ...['xls', 'xlsb', 'ods', 'numbers'].map((ending) => [ending, RESAVE] as const),
-  ...['pdf', 'doc', 'docx', 'msg', 'pst'].map((ending) => [ending, 'Export its text first.'] as const),
+  ...['doc', 'odt', 'pages'].map((ending) => [ending, 'Save it as .docx, PDF or plain text.'] as const),
+  ...['msg', 'pst'].map((ending) => [ending, 'Export the mail as .eml or mbox.'] as const),
 ]);
 
 const HEAD_BYTES = 2048;
 const ZIP = [0x50, 0x4b, 3, 4];
+const PDF = [0x25, 0x50, 0x44, 0x46, 0x2d];
 const PARQUET = [0x50, 0x41, 0x52, 0x31, 0x15];
 
 /** The start of a file, good enough to look for ASCII in, whatever its encoding. */
@@ -50,15 +52,20 @@ function isMail(start: string): boolean {
   return areHeaders && (new Set(block.toLowerCase().match(MAIL_HEADER)).size >= 2 || /^Received: .*\n\s/.test(block));
 }
 
-/** The format of a file that was named by itself, or nothing where its lines must decide. */
-export async function sniffFormat(file: string, bytes: Lookahead, patienceMs?: number): Promise<Format | undefined> {
+function refuseUnread(file: string): void {
   const ending = endingOf(file);
   const remedy = UNREAD.get(ending);
   if (remedy !== undefined) throw new BagwiseError('bad-input', `.${ending} files are not read. ${remedy}`, { file });
+}
+
+/** The format of a file that was named by itself, or nothing where its lines must decide. */
+export async function sniffFormat(file: string, bytes: Lookahead, patienceMs?: number): Promise<Format | undefined> {
+  refuseUnread(file);
   const named = formatByEnding(file);
   const { head, start } = await startOf(bytes, patienceMs);
   // Renaming a workbook to .csv does not convert it.
-  if (startsWith(head, ZIP)) return 'xlsx';
+  if (startsWith(head, ZIP)) return named === 'docx' ? named : 'xlsx';
+  if (startsWith(head, PDF)) return 'pdf';
   if (startsWith(head, PARQUET)) return 'parquet';
   if (named !== undefined && named !== 'json' && named !== 'jsonl') return named;
   const isArray = /^\[\s*\{\s*"/.test(start);
@@ -71,9 +78,13 @@ export async function sniffFormat(file: string, bytes: Lookahead, patienceMs?: n
   return isMail(start) ? 'mail' : undefined;
 }
 
-/** The format of a file in a folder: one text, unless it is a mailbox. */
+/** The format of a file in a folder of documents: one text, unless it is a mailbox. */
 export async function sniffDocument(file: string, bytes: Lookahead): Promise<Format> {
   const named = formatByEnding(file);
-  if (named === 'mail' || named === 'html' || named === 'mbox') return named;
-  return (await isMbox(await bytes.peek(HEAD_BYTES))) ? 'mbox' : 'text';
+  if (named !== undefined) return named;
+  const head = await bytes.peek(HEAD_BYTES);
+  // Text has no zero bytes, unless it is UTF-16. A name alone says little here: "notes.doc" may well be plain text.
+  if (head.includes(0)) refuseUnread(file);
+  if (startsWith(head, PDF)) return 'pdf';
+  return (await isMbox(head)) ? 'mbox' : 'text';
 }

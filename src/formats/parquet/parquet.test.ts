@@ -4,12 +4,10 @@ import { expect, it } from 'vitest';
 import { corpus, describeWithCorpora } from '../../../test/support/needs.js';
 import { parquet } from '../../../test/support/parquet.js';
 import { collect, damaged, unlessRefused, utf8 } from '../../../test/support/streams.js';
-import { readParquet } from './parquet.js';
+import { randomAccessTo } from '../bytes/random-access.js';
+import { ParquetFile } from './parquet.js';
 
-function read(bytes) {
-  const slice = async (start, end) => new Uint8Array(bytes.subarray(start, end)).buffer;
-  return collect(readParquet({ byteLength: bytes.length, slice }, 'a.parquet'));
-}
+const read = async (bytes) => collect((await ParquetFile.open(randomAccessTo(bytes), 'a.parquet')).rows());
 
 it('writes each row as JSON, with all the digits of 64-bit integers', async () => {
   const bytes = parquet([
@@ -30,6 +28,18 @@ it('keeps the digits of a whole decimal', async () => {
   ];
   const bytes = parquet([{ id: -12345678901234567890123n }, { id: null }], { schema });
   expect(await read(bytes)).toEqual(['{"id":-12345678901234567890123}', '{"id":null}']);
+});
+
+it('keeps the digits of decimals inside a list', async () => {
+  const decimal = { type: 'INT64', converted_type: 'DECIMAL', precision: 18, scale: 3 };
+  const schema = [
+    { name: 'root', num_children: 1 },
+    { name: 'sums', repetition_type: 'OPTIONAL', converted_type: 'LIST', num_children: 1 },
+    { name: 'list', repetition_type: 'REPEATED', num_children: 1 },
+    { name: 'element', repetition_type: 'OPTIONAL', ...decimal },
+  ];
+  const bytes = parquet([{ sums: [123456789012345678n, -5n, null] }], { schema });
+  expect(await read(bytes)).toEqual(['{"sums":[123456789012345.678,-0.005,null]}']);
 });
 
 it('reads back any rows, in row groups of any size', async () => {

@@ -12,6 +12,8 @@ export interface RawDocument {
   readonly line?: number;
   readonly label: string | undefined;
   readonly encoding: string | undefined;
+  /** Why no text could be taken out of the file. That makes it a bad row. */
+  readonly problem?: string;
 }
 
 /** What a block holds, with as much of the parsing as the format allows still to do. */
@@ -26,7 +28,11 @@ export type Contents =
   | { readonly kind: 'rows'; readonly rows: readonly Row[] }
   | { readonly kind: 'documents'; readonly documents: readonly RawDocument[] };
 
-export type Batch = Contents & { readonly layout: Layout };
+export type Batch = Contents & {
+  readonly layout: Layout;
+  /** How messages name its place, where the file's name is not enough: one sheet of several. */
+  readonly file?: string;
+};
 
 /** About a megabyte of input, as plain data that any thread can turn into rows. */
 export type Block = Batch & {

@@ -39,10 +39,11 @@ export function decoderOf(records: Records, file: string): (index: number) => st
   };
 }
 
-async function parseDocument({ format, bytes, file, encoding }: RawDocument): Promise<Document> {
+async function parseDocument({ format, bytes, file, encoding, problem }: RawDocument): Promise<Document> {
+  if (problem !== undefined) throw new BagwiseError('bad-row', problem);
   if (format === 'mail') return (await import('../mail/mail.js')).parseMail(bytes);
-  const text = await decodeWhole(bytes, file, encoding);
-  return { text: format === 'html' ? (await import('../xml/html.js')).htmlToText(text) : text };
+  if (format === 'html') return { text: await (await import('../xml/html.js')).readHtml(bytes, file, encoding) };
+  return { text: await decodeWhole(bytes, file, encoding) };
 }
 
 /** Turns blocks into rows, and keeps what it met on the way. */

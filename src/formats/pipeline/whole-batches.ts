@@ -1,21 +1,20 @@
 import { inform } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
-import { listed, quoted } from '../../base/phrases.js';
-import { option } from '../../base/remedies.js';
 import { SAMPLE_RECORDS } from '../detect/line-formats.js';
 import { detectJsonSchema } from '../json/rows.js';
-import { detectTableSchema, type NumberedCells } from '../table/rows.js';
 import { type Batch, BLOCK_BYTES } from './blocks.js';
 import type { RecordSchema } from './record-schemas.js';
 import type { DetectedSchema } from './rows.js';
 import type { InputRequest } from './text-batches.js';
 
-type JsonRecord = { readonly json: string; readonly line: number };
+export type JsonRecord = { readonly json: string; readonly line: number };
 
-const ROWS_A_BATCH = 2000;
-
-function announced(schema: () => DetectedSchema<RecordSchema>, reading: InputRequest): DetectedSchema<RecordSchema> {
+/** Finds an input's schema, and tells the user which columns were taken. */
+export function announced(
+  schema: () => DetectedSchema<RecordSchema>,
+  reading: InputRequest,
+): DetectedSchema<RecordSchema> {
   try {
     const planned = schema();
     if (planned.taken !== undefined) inform(reading, `${reading.file}: ${planned.taken}`);
@@ -50,41 +49,6 @@ export async function* jsonBatches(
     }
   }
   yield release(true);
-}
-
-/** The rows of a workbook's sheet that are not blank. */
-export async function sheetRows(
-  bytes: Uint8Array,
-  reading: Pick<InputRequest, 'file' | 'settings' | 'onNote'>,
-): Promise<NumberedCells[]> {
-  const { file, settings } = reading;
-  const { readWorkbook } = await import('../workbook/xlsx.js');
-  const { sheet, sheets, rows } = await readWorkbook(bytes, file, settings.sheet?.[0]);
-  if (settings.sheet === undefined && sheets.length > 1) {
-    inform(
-      reading,
-      `${file}: reading only the sheet ${quoted(sheet)}. ${option('sheet')} chooses among ${listed(sheets)}`,
-    );
-  }
-  return rows
-    .map((cells, at) => ({ cells, line: at + 1 }))
-    .filter(({ cells }) => cells.some((cell) => cell.trim() !== ''));
-}
-
-export function* sheetBatches(all: readonly NumberedCells[], reading: InputRequest): Iterable<Batch> {
-  const { request, settings } = reading;
-  const isAll = all.length <= SAMPLE_RECORDS;
-  const {
-    schema,
-    layout,
-    afterLine = 0,
-  } = announced(() => detectTableSchema(all.slice(0, SAMPLE_RECORDS), isAll, request, settings.header), reading);
-  const rows = all.filter(({ line }) => line > afterLine);
-  for (let at = 0; at === 0 || at < rows.length; at += ROWS_A_BATCH) {
-    const part = rows.slice(at, at + ROWS_A_BATCH);
-    const [records, lines] = [part.map(({ cells }) => cells), part.map(({ line }) => line)];
-    yield { kind: 'records', schema, layout: { ...layout, wantsBom: true }, records, lines };
-  }
 }
 
 /** Batches of rows from a parser that finds texts and labels itself. */

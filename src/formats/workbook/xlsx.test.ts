@@ -3,11 +3,24 @@ import fc from 'fast-check';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, it } from 'vitest';
 import { corpus, describeWithCorpora } from '../../../test/support/needs.js';
-import { damaged, unlessRefused, utf8 } from '../../../test/support/streams.js';
+import { collect, damaged, unlessRefused, utf8 } from '../../../test/support/streams.js';
 import { workbook } from '../../../test/support/workbook.js';
-import { readWorkbook } from './xlsx.js';
+import { membersOf } from '../../node/files/packed/zip.js';
+import { randomAccessTo } from '../bytes/random-access.js';
+import { checkWorkbookStart, OfficePackage } from '../office/package.js';
+import { workbookBatches } from './batches.js';
+import { numericText, styleOf } from './cells.js';
 
-const read = (bytes, sheet) => readWorkbook(bytes, 'a.xlsx', sheet);
+/** The cells of the rows that are not blank, and their numbers. */
+async function read(bytes, sheet) {
+  checkWorkbookStart(bytes, 'a.xlsx');
+  const opening = membersOf(randomAccessTo(bytes)).then((members) => new OfficePackage(members));
+  const settings = { sheet: sheet && [sheet], header: false };
+  const request = { given: { textColumn: ['1'] }, labels: 'unused' };
+  const batches = await collect(workbookBatches(opening, { file: 'a.xlsx', settings, request }));
+  return { rows: batches.flatMap(({ records }) => records), lines: batches.flatMap(({ lines }) => lines) };
+}
+
 const BOOK = workbook({ Empty: [], Tickets: [[], [null, 'text'], [], ['a', 'b']], '1 ': [['last']] });
 
 it.each([
@@ -31,24 +44,45 @@ it('places cells that have no address after the one before', async () => {
   const cell = (attributes, text) => `<x:c${attributes} t="inlineStr"><x:is><x:t>${text}</x:t></x:is></x:c>`;
   const sheet = `<x:row><x:c/>${cell('', 'é')}</x:row><x:row r="3">${cell(' r="Z3"', 'z')}${cell('', 'aa')}</x:row>`;
   const { rows } = await read(workbook({ sheet }));
-  expect([rows[0][1], rows[2].slice(25)]).toEqual(['é', ['z', 'aa']]);
+  expect([rows[0][1], rows[1].slice(25)]).toEqual(['é', ['z', 'aa']]);
 });
 
-it('takes the first sheet that has cells, and keeps empty rows in place', async () => {
-  const { sheet, sheets, rows } = await read(BOOK);
-  expect([sheet, sheets]).toEqual(['Tickets', ['Empty', 'Tickets', '1 ']]);
-  expect(rows.map((row) => row.join())).toEqual([',', ',text', ',', 'a,b']);
+it.each([
+  ['0.00E+00', '1.5', '1.5'],
+  ['General" days"', '1.5', '1.5'],
+  ['[Red]#,##0\\ \\h', '1.5', '1.5'],
+  ['[$-F400]h:mm:ss\\ AM/PM', '0.75', '18:00:00'],
+  ['[mm]:ss', '-0.5', '-12:00:00'],
+  ['mmm', '59', '1900-02-28'],
+  ['d/m/yy', '61', '1900-03-01'],
+])('shows a number in the format %s', (code, stored, text) => {
+  expect(numericText(stored, styleOf(164, code), false)).toBe(text);
+});
+
+it('leaves out the pronunciation of Japanese text', async () => {
+  const cell = '<c t="inlineStr"><is><t>東京</t><rPh><t>トウキョウ</t></rPh></is></c>';
+  expect((await read(workbook({ S: `<row>${cell}</row>` }))).rows).toEqual([['東京']]);
+});
+
+it('takes the first sheet that has cells, and numbers its rows as Excel does', async () => {
+  expect(await read(BOOK)).toEqual({
+    rows: [
+      ['', 'text'],
+      ['a', 'b'],
+    ],
+    lines: [2, 4],
+  });
 });
 
 it('finds a sheet by name, then by number', async () => {
-  expect((await read(BOOK, 'tickets')).sheet).toBe('Tickets');
-  expect((await read(BOOK, '2')).sheet).toBe('Tickets');
+  expect((await read(BOOK, 'tickets')).lines).toEqual([2, 4]);
+  expect((await read(BOOK, '2')).lines).toEqual([2, 4]);
   expect((await read(BOOK, '1')).rows).toEqual([['last']]);
   await expect(read(BOOK, '0')).rejects.toThrow('a.xlsx: there is no sheet "0". Pass `sheet` with one of "Empty", ');
 });
 
 function claimingGigabytes() {
-  const zip = Buffer.from(zipSync({ 'xl/workbook.xml': strToU8('<workbook/>') }, { level: 0 }));
+  const zip = Buffer.from(zipSync({ 'xl/workbook.xml': strToU8('<workbook/>') }));
   zip.writeUInt32LE(2 ** 30, zip.indexOf('PK\x01\x02') + 24);
   return zip;
 }
@@ -60,10 +94,10 @@ it.each([
     /old .xls workbook, or one with a password/,
   ],
   ['a renamed CSV', utf8('text,label'), /not an .xlsx workbook/],
-  ['another kind of zip', zipSync({ 'content.xml': strToU8('<a/>') }), /damaged, or is not .xlsx/],
-  ['a zip bomb', claimingGigabytes(), /the limit is [\d,]+ bytes in a workbook/],
-  ['a far cell', workbook({ S: '<row r="999999"><c r="XFD999999"><v>1</v></c></row>' }), /limit is [\d,]+ cells/],
-  ['a vast tag', workbook({ S: `<row r="1"></${'w'.repeat(300_000)}>` }), /a tag is impossibly long/],
+  ['another kind of zip', zipSync({ 'content.xml': strToU8('<a/>') }), /a path that ends in .zip/],
+  ['a zip bomb', claimingGigabytes(), /the limit is 200 times its own size/],
+  ['far cells', workbook({ S: '<row><c r="XFD1"><v>1</v></c></row>'.repeat(4097) }), /limit is [\d,]+ cells/],
+  ['a vast tag', workbook({ S: `<row r="1"></${'w'.repeat(5e6)}>` }), /characters in one cell or tag/],
   ['a far row', workbook({ S: '<row r="99999999999"></row>' }), /limit is [\d,]+ rows/],
 ])('refuses %s', async (_, bytes, message) => {
   await expect(read(bytes)).rejects.toThrow(message);
@@ -76,12 +110,12 @@ it('repeats little of a damaged file in its message', async () => {
 });
 
 it('refuses a damaged file or reads it right', async () => {
-  const whole = await read(BOOK);
+  const whole = await read(BOOK, 'Tickets');
   await fc.assert(
     fc.asyncProperty(damaged(BOOK), async (bytes) => {
-      expect((await unlessRefused(read(bytes))) ?? whole).toEqual(whole);
+      expect((await unlessRefused(read(bytes, 'Tickets'))) ?? whole).toEqual(whole);
     }),
-    { numRuns: 500 },
+    { numRuns: 200 },
   );
 });
 

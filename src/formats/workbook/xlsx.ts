@@ -1,93 +1,116 @@
-import { latin1toString } from '@exodus/bytes/single-byte.js';
-import readSheets from 'read-excel-file/universal';
-import { BagwiseError, locate } from '../../base/errors.js';
-import { listed, quoted, reasonOf } from '../../base/phrases.js';
-import { option } from '../../base/remedies.js';
-import { checkedArchive } from './archive.js';
+// What a workbook's sheets share: their list, the strings and the number formats.
+import { BagwiseError } from '../../base/errors.js';
+import { checkLimit } from '../../base/limits.js';
+import { DOCUMENT_LIMITS } from '../document-limits.js';
+import type { Attributes, OfficePackage } from '../office/package.js';
+import { type NumberStyle, styleOf, unescaped } from './cells.js';
 
-interface Sheet {
-  readonly sheet: string;
-  readonly data: unknown[][];
+export interface Sheet {
+  readonly name: string;
+  readonly isHidden: boolean;
+  /** The part with its cells. A sheet that holds only a chart has none. */
+  readonly part: string | undefined;
 }
 
-/** How the container of .xls files starts. Excel also wraps an encrypted .xlsx in one. */
-const COMPOUND_FILE = '\xd0\xcf\x11\xe0';
-const ZIP = 'PK';
-
-/** A number as Excel shows it, to 15 digits, so that 0.1 + 0.2 is 0.3. Whole numbers are often ids, and keep them all. */
-function numberText(stored: string): string {
-  if (/^-?\d+$/.test(stored)) return stored;
-  const value = Number(stored);
-  if (Number.isNaN(value)) return stored;
-  return String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
+export interface Workbook {
+  readonly parts: OfficePackage;
+  readonly sheets: readonly Sheet[];
+  /** Cells hold positions in these two lists. */
+  readonly strings: readonly string[];
+  readonly styles: readonly NumberStyle[];
+  readonly countsFrom1904: boolean;
 }
 
-/** ISO 8601 to the second, without the half that the cell does not have. A time alone falls on a day before 1900. */
-function dateText(date: Date): string {
-  const rounded = new Date(Math.round(date.getTime() / 1000) * 1000);
-  if (Number.isNaN(rounded.getTime())) return '';
-  const [day, time] = rounded.toISOString().slice(0, -'.000Z'.length).split('T');
-  if (rounded.getUTCFullYear() < 1900) return time;
-  return time === '00:00:00' ? day : `${day} ${time}`;
-}
+/** Gathers the text of a string or a cell, which may come in several runs. */
+export class CellText {
+  #text = '';
+  #isReading = false;
+  /** Japanese text carries its pronunciation in `rPh`, which is not part of it. */
+  #isPhonetic = false;
 
-function cellText(cell: unknown): string {
-  if (cell instanceof Date) return dateText(cell);
-  return typeof cell === 'boolean' ? String(cell).toUpperCase() : String(cell ?? '');
-}
-
-async function parseSheets(bytes: Uint8Array): Promise<Sheet[]> {
-  const start = latin1toString(bytes.subarray(0, 4));
-  if (start === COMPOUND_FILE) {
-    const problem = 'this is an old .xls workbook, or one with a password.';
-    throw new BagwiseError('bad-input', `${problem} Save it as .xlsx without a password, or as CSV.`);
+  open(name: string): void {
+    if (name === 'rPh') this.#isPhonetic = true;
+    this.#isReading = (name === 't' || name === 'v') && !this.#isPhonetic;
   }
-  if (!start.startsWith(ZIP)) {
-    throw new BagwiseError(
-      'bad-input',
-      `this is not an .xlsx workbook. Name its real format with ${option('format')}.`,
-    );
+
+  add(text: string): void {
+    if (!this.#isReading) return;
+    this.#text += text;
+    checkLimit(this.#text.length, DOCUMENT_LIMITS.officeText);
   }
-  try {
-    const sheets = await readSheets(checkedArchive(bytes), { trim: false, parseNumber: numberText });
-    if (sheets.length === 0 || sheets.some(({ sheet }) => !sheet)) throw new Error('it lists no sheets');
-    // A sheet that holds only a chart has no data.
-    return sheets.map(({ sheet, data }) => ({ sheet, data: data ?? [] }));
-  } catch (error) {
-    if (error instanceof BagwiseError) throw error;
-    const problem = `this workbook is cut or damaged, or is not .xlsx (${reasonOf(error)}).`;
-    throw new BagwiseError('bad-input', `${problem} Open it and save it again, as .xlsx or CSV.`);
+
+  close(name: string): void {
+    if (name === 'rPh') this.#isPhonetic = false;
+    this.#isReading = false;
+  }
+
+  take(): string {
+    const text = this.#text;
+    this.#text = '';
+    return unescaped(text);
   }
 }
 
-/** A name comes before a number, because sheets are often named after years. */
-function chooseSheet(sheets: readonly Sheet[], wanted: string | undefined): Sheet {
-  if (wanted === undefined) return sheets.find(({ data }) => data.length > 0) ?? sheets[0];
-  const named = sheets.find(({ sheet }) => sheet.trim().toLowerCase() === wanted.trim().toLowerCase());
-  const chosen = named ?? sheets[Number(wanted) - 1];
-  if (chosen !== undefined) return chosen;
-  const names = listed(sheets.map(({ sheet }) => sheet));
-  throw new BagwiseError(
-    'bad-input',
-    `there is no sheet ${quoted(wanted)}. Pass ${option('sheet')} with one of ${names}.`,
+async function readStrings(parts: OfficePackage, part: string): Promise<string[]> {
+  const strings: string[] = [];
+  const current = new CellText();
+  await parts.parse(part, {
+    open: (name) => current.open(name),
+    text: (text) => current.add(text),
+    close(name) {
+      current.close(name);
+      if (name === 'si') checkLimit(strings.push(current.take()), DOCUMENT_LIMITS.workbookStrings);
+    },
+  });
+  return strings;
+}
+
+async function readStyles(parts: OfficePackage, part: string): Promise<NumberStyle[]> {
+  const styleOfFormat = new Map<number, NumberStyle>();
+  const styles: NumberStyle[] = [];
+  // Other lists in this part have elements of the same names, which cells do not refer to.
+  let list = '';
+  const lists = ['numFmts', 'cellXfs', 'cellStyleXfs', 'dxfs'];
+  for (const { name, attributes } of await parts.elements(part, [...lists, 'numFmt', 'xf'])) {
+    const id = Number(attributes.numFmtId ?? 0);
+    if (lists.includes(name)) list = name;
+    else if (list === 'numFmts') styleOfFormat.set(id, styleOf(id, attributes.formatCode));
+    else if (list === 'cellXfs') styles.push(styleOfFormat.get(id) ?? styleOf(id, undefined));
+  }
+  return styles;
+}
+
+/** It is `r:id`, under whatever prefix the file has chosen. */
+const relationshipIn = (attributes: Attributes): string | undefined =>
+  Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1];
+
+export async function openWorkbook(parts: OfficePackage): Promise<Workbook> {
+  const main = await parts.mainPart();
+  if (main === undefined) {
+    const remedy = 'If it is an archive of data files, name it by a path that ends in .zip.';
+    throw new BagwiseError('bad-input', `this is a zip file, but not an .xlsx workbook. ${remedy}`);
+  }
+  const relationships = await parts.relationshipsOf(main);
+  const byId = new Map(relationships.map((relationship) => [relationship.id, relationship]));
+  const elements = await parts.elements(main, ['sheet', 'workbookPr']);
+  const sheets = elements
+    .filter(({ name }) => name === 'sheet')
+    .map(({ attributes }): Sheet => {
+      const { name, state = 'visible' } = attributes;
+      const related = byId.get(relationshipIn(attributes) ?? '');
+      const isHidden = state !== 'visible';
+      if (!name || (related === undefined && !isHidden)) throw new Error('a sheet is missing');
+      return { name: unescaped(name), isHidden, part: related?.type === 'worksheet' ? related.target : undefined };
+    });
+  if (sheets.length === 0) throw new Error('it lists no sheets');
+  const [strings, styles] = ['sharedStrings', 'styles'].map(
+    (wanted) => relationships.find(({ type, target }) => type === wanted && parts.has(target))?.target,
   );
-}
-
-/**
- * One sheet's cells as text; `rows[i]` is the sheet's row i + 1. `sheet` is a name or a 1-based number, by default the
- * first sheet that has cells.
- */
-export async function readWorkbook(
-  bytes: Uint8Array,
-  file: string,
-  sheet?: string,
-): Promise<{ sheet: string; sheets: string[]; rows: string[][] }> {
-  try {
-    const sheets = await parseSheets(bytes);
-    const chosen = chooseSheet(sheets, sheet);
-    const rows = chosen.data.map((row) => row.map(cellText));
-    return { sheet: chosen.sheet, sheets: sheets.map(({ sheet: name }) => name), rows };
-  } catch (error) {
-    throw locate(error, { file });
-  }
+  return {
+    parts,
+    sheets,
+    strings: strings === undefined ? [] : await readStrings(parts, strings),
+    styles: styles === undefined ? [] : await readStyles(parts, styles),
+    countsFrom1904: elements.some(({ attributes }) => /^(1|true)$/.test(attributes.date1904 ?? '')),
+  };
 }

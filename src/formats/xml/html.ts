@@ -1,4 +1,6 @@
 import { Tokenizer } from 'htmlparser2';
+import { decodeWhole } from '../bytes/encodings.js';
+import { declaredEncoding } from './declaration.js';
 
 /** Elements whose content a reader never sees. The tokeniser takes all of it as raw text. */
 const HIDDEN = new Set(['script', 'style', 'iframe', 'noembed', 'noframes']);
@@ -20,6 +22,9 @@ export function htmlToText(html: string): string {
   const lines: string[] = [];
   let line = '';
   let isHidden = false;
+  /** A template is markup for a script to copy. Its content is tokenised, and may hold other templates. */
+  let templateDepth = 0;
+  let lastOpened = '';
 
   function endLine(): void {
     const words = line.replace(/\s+/g, ' ').trim();
@@ -30,7 +35,9 @@ export function htmlToText(html: string): string {
   function onTag(start: number, end: number, opens: boolean): void {
     const name = html.slice(start, end).toLowerCase();
     isHidden = opens && HIDDEN.has(name);
-    if (BLOCKS.has(name)) endLine();
+    lastOpened = opens ? name : '';
+    if (name === 'template') templateDepth = Math.max(0, templateDepth + (opens ? 1 : -1));
+    if (BLOCKS.has(name) && templateDepth === 0) endLine();
   }
 
   const tokenizer = new Tokenizer(
@@ -40,12 +47,13 @@ export function htmlToText(html: string): string {
       onclosetag: (start, end) => onTag(start, end, false),
       onselfclosingtag() {
         isHidden = false;
+        if (lastOpened === 'template') templateDepth--;
       },
       ontext(start, end) {
-        if (!isHidden) line += html.slice(start, end);
+        if (!isHidden && templateDepth === 0) line += html.slice(start, end);
       },
       ontextentity(codePoint) {
-        if (!isHidden) line += String.fromCodePoint(codePoint);
+        if (!isHidden && templateDepth === 0) line += String.fromCodePoint(codePoint);
       },
       onend: endLine,
       onattribdata: ignore,
@@ -62,4 +70,11 @@ export function htmlToText(html: string): string {
   tokenizer.write(html);
   tokenizer.end();
   return lines.join('\n');
+}
+
+/** The text of an HTML file. Without a byte-order mark or a `named` encoding, it is in the one that the page declares. */
+export async function readHtml(bytes: Uint8Array, file: string, named: string | undefined): Promise<string> {
+  const { default: sniffEncoding } = await import('html-encoding-sniffer');
+  const encoding = named ?? sniffEncoding(bytes, { defaultEncoding: (await declaredEncoding(bytes)) ?? 'utf-8' });
+  return htmlToText(await decodeWhole(bytes, file, encoding.toLowerCase()));
 }

@@ -3,10 +3,10 @@ import type { Row } from '../../base/documents.js';
 import { BagwiseError, locate, type Place } from '../../base/errors.js';
 import { cleanLabels } from '../../base/labels.js';
 import { checkLimit } from '../../base/limits.js';
+import { quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
 import { DOCUMENT_LIMITS } from '../document-limits.js';
 import { decodeEntities } from './entities.js';
-
-type ModAptePart = 'train' | 'test';
 
 const STORY_END = '</REUTERS>';
 /** What may stand before a story. Each file has a DOCTYPE, so files that were joined have several. */
@@ -24,7 +24,7 @@ function contentOf(story: string, element: string): string {
 }
 
 /** `undefined` for a story outside the wanted part of the ModApte split. */
-function parseStory(story: string, place: Place, split: ModAptePart | undefined): Row | undefined {
+function parseStory(story: string, place: Place, split: string | undefined): Row | undefined {
   const head = /^<REUTERS\s[^<>]*>/.exec(story)?.[0];
   if (head === undefined) throw damaged('expected a story that starts with <REUTERS …>.');
   if (story.includes('<REUTERS ', 1)) throw damaged(`this story has no ${STORY_END}.`);
@@ -45,8 +45,12 @@ const lineBreaksIn = (text: string): number => text.split('\n').length - 1;
 export async function* readReuters(
   bytes: AsyncIterable<Uint8Array>,
   file: string,
-  split?: ModAptePart,
+  split?: string,
 ): AsyncIterable<Row[]> {
+  if (split !== undefined && !/^(train|test)$/i.test(split)) {
+    const remedy = `Pass ${option('split', 'train')} or ${option('split', 'test')}.`;
+    throw new BagwiseError('bad-option', `ModApte has no split ${quoted(split)}. ${remedy}`, { file });
+  }
   let unread = '';
   let line = 1;
 

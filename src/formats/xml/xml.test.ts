@@ -41,11 +41,26 @@ it.each([
   ['<a><r>x</r>\n<r>cut', /^a.xml:2: the XML is not well formed: unclosed tag/],
   ['<!DOCTYPE a [<!ENTITY e "boom">]><a><r>&e;</r></a>', /undefined entity.*five entities/],
   ['<a>\n<r words="x" label="y"/></a>', /^a.xml:2: <r> has no text: it holds "words"/],
-  ['<a><head>x</head>\n<r>y</r></a>', /^a.xml:2: <r> follows <head>/],
+  ['<a><head>x</head>\n<r>y</r></a>', /^a.xml:2: <r> stands beside the records/],
+  ['<a><train><r n="1">x</r><r n="2">y</r></train><test><r n="3">z</r></test></a>', /<test> stands beside/],
   ['<a>loose<r>y</r></a>', /text outside the records/],
   ['<a>'.repeat(101), /the limit is 100 levels/],
 ])('refuses %j', async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
+});
+
+const ITEMS = '<item><text>one</text><label>a</label></item><item><text>two</text><label>b</label></item>';
+
+it.each([
+  ['under two wrappers', `<a><b><c>${ITEMS}</c></b></a>`, 2],
+  ['after a header', `<a><meta><title>Export</title></meta>${ITEMS}<total>2</total></a>`, 2],
+  ['in a feed', `<rss><channel><title>News</title><description>All</description>${ITEMS}</channel></rss>`, 2],
+  ['in groups', `<a><year n="1">${ITEMS}</year><year n="2">${ITEMS}</year></a>`, 4],
+  ['alone in a wrapper', '<a><b><item><text>one</text><label>a</label></item></b></a>', 1],
+  ['named like a text', '<a><all><review label="a">one</review><review label="b">two</review></all></a>', 2],
+])('finds records %s', async (_, xml, count) => {
+  const rows = await read(xml);
+  expect([rows.length, rows[0].text, rows[0].labels]).toEqual([count, 'one', ['a']]);
 });
 
 it('gives the same rows in any chunks', async () => {

@@ -1,6 +1,7 @@
+import { type Controls, inform } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
 import { BagwiseError, locate } from '../../base/errors.js';
-import { listed } from '../../base/phrases.js';
+import { listed, quoted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import type { ColumnChoices } from '../../base/source.js';
 import { NAMES, plainName, TITLES } from '../detect/column-names.js';
@@ -8,13 +9,12 @@ import type { ColumnRequest } from '../detect/columns.js';
 import { EXTRA_ENTITY_ROUNDS } from '../document-limits.js';
 import { labelsIn } from '../pipeline/rows.js';
 import { decodeEntities } from './entities.js';
-import { type XmlElement, type XmlRecord, xmlRecords } from './records.js';
+import { findRecords, holdsRecordLike } from './find-records.js';
+import { hasOwnText, isElement, treeOf, type XmlElement, type XmlRecord, xmlRecords } from './records.js';
 
 type Choices = Pick<ColumnRequest, 'given' | 'remembered'>;
 
 const [ID_NAMES, LABEL_NAMES, TEXT_NAMES] = [NAMES.id, NAMES.label, NAMES.text].map((tiers) => tiers.flat());
-
-const isElement = (node: XmlElement | string): node is XmlElement => typeof node !== 'string';
 
 /** All the text inside an element, with tags as spaces. */
 function textOf({ content }: XmlElement): string {
@@ -22,7 +22,7 @@ function textOf({ content }: XmlElement): string {
 }
 
 /** A record's attributes and child elements. One that is repeated, or that wraps a list, has several values. */
-function columnsOf(record: XmlRecord): Map<string, string[]> {
+function columnsOf(record: XmlElement): Map<string, string[]> {
   const columns = new Map(Object.entries(record.attributes).map(([name, value]) => [name, [value]]));
   for (const child of record.content.filter(isElement)) {
     const values = columns.get(child.name) ?? [];
@@ -31,10 +31,6 @@ function columnsOf(record: XmlRecord): Map<string, string[]> {
     columns.set(child.name, values);
   }
   return columns;
-}
-
-function hasOwnText({ content }: XmlElement): boolean {
-  return content.some((node) => !isElement(node) && node.trim() !== '');
 }
 
 /** Removes the first of the `wanted` columns that is there, in any letter case and namespace, and gives its values. */
@@ -103,26 +99,65 @@ function toRow(record: XmlRecord, file: string, number: number, choices: ColumnC
   return { id, text, labels, ...(columns.size > 0 && { fields }), ...place };
 }
 
-/** Flat XML: each child of the root is a record, whose text and label are attributes, children or its own text. */
+const HEAD_CHARACTERS = 2 ** 20;
+
+/** The start of a text, and then the whole text again. */
+async function withHead(text: AsyncIterable<string>): Promise<[head: string, whole: AsyncIterable<string>]> {
+  const pieces = text[Symbol.asyncIterator]();
+  let head = '';
+  for (let next = await pieces.next(); !next.done; next = await pieces.next()) {
+    head += next.value;
+    if (head.length >= HEAD_CHARACTERS) break;
+  }
+  async function* whole(): AsyncIterable<string> {
+    yield head;
+    yield* { [Symbol.asyncIterator]: () => pieces };
+  }
+  return [head, whole()];
+}
+
+/** XML in which elements of one name are the records, whose text and label are attributes, children or their own text. */
 export async function* readXml(
   text: AsyncIterable<string>,
   file: string,
   request: Choices = { given: {} },
+  controls: Controls = {},
 ): AsyncIterable<Row[]> {
-  let first: string | undefined;
+  const [head, whole] = await withHead(text);
+  const textNames = request.given.textColumn?.map(plainName) ?? [...TEXT_NAMES, ...TITLES];
+  const hasText = (element: XmlElement): boolean =>
+    (request.given.textColumn === undefined && hasOwnText(element)) ||
+    take(columnsOf(element), textNames) !== undefined;
+  const { wrappers, model } = findRecords(treeOf(head), hasText);
+  const leftOut = new Set<string>();
   let choices: ColumnChoices | undefined;
   let count = 0;
-  for await (const records of xmlRecords(text, file)) {
-    yield records.map((record) => {
-      first ??= record.name;
+
+  function rowOf(record: XmlRecord): Row | [] {
+    if (model === undefined || (!record.isBeside && record.name === model.name)) {
       choices ??= choicesFor(record, request);
+      return toRow(record, file, ++count, choices);
+    }
+    const repeats = leftOut.has(record.name) && record.content.some(isElement);
+    const isLabelled = take(columnsOf(record), LABEL_NAMES) !== undefined;
+    if (((repeats || isLabelled) && hasText(record)) || holdsRecordLike(record, model)) {
+      const problem = `<${record.name}> stands beside the records, which are <${model.name}>, and may hold data too.`;
+      throw new BagwiseError('bad-input', `${problem} Remove one kind, or convert the file to CSV.`);
+    }
+    if (leftOut.size < 100) leftOut.add(record.name);
+    return [];
+  }
+
+  for await (const records of xmlRecords(whole, file, wrappers)) {
+    yield records.flatMap((record) => {
       try {
-        if (record.name === first) return toRow(record, file, ++count, choices);
-        const problem = `<${record.name}> follows <${first}>, but the root's children must all be records of one kind.`;
-        throw new BagwiseError('bad-input', `${problem} Remove the others, or convert the file to CSV.`);
+        return rowOf(record);
       } catch (error) {
         throw locate(error, { file, line: record.line });
       }
     });
   }
+  if (model === undefined || (wrappers.length === 0 && leftOut.size === 0)) return;
+  const others = leftOut.size === 0 ? '' : `; left out ${listed([...leftOut])}`;
+  inform(controls, `${file}: the records are ${quoted([...wrappers, model.name].join('/'))}${others}`);
 }

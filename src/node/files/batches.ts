@@ -1,54 +1,95 @@
-import { openAsBlob } from 'node:fs';
 import { BagwiseError, locate } from '../../base/errors.js';
-import { pastLimit } from '../../base/limits.js';
-import { decodeStream } from '../../formats/bytes/encodings.js';
-import { joinBytes } from '../../formats/bytes/join-bytes.js';
+import { cleanLabel } from '../../base/labels.js';
+import { quoted } from '../../base/phrases.js';
+import { option } from '../../base/remedies.js';
+import { decodeStream, toUtf8 } from '../../formats/bytes/encodings.js';
 import { withUsualLineEnds } from '../../formats/bytes/line-ends.js';
 import type { Lookahead } from '../../formats/bytes/lookahead.js';
-import { RECORD_LIMIT } from '../../formats/bytes/records.js';
+import { cutRecords, RECORD_LIMIT } from '../../formats/bytes/records.js';
+import { formatByEnding } from '../../formats/detect/endings.js';
 import { sniffDocument, sniffFormat } from '../../formats/detect/sniff.js';
 import { DOCUMENT_LIMITS } from '../../formats/document-limits.js';
+import { withColumns } from '../../formats/json/path-columns.js';
 import type { Format } from '../../formats/options.js';
 import type { Batch, RawDocument } from '../../formats/pipeline/blocks.js';
+import { decoderOf } from '../../formats/pipeline/parse-block.js';
 import { type InputRequest, patienceOf, textBatches } from '../../formats/pipeline/text-batches.js';
-import { jsonBatches, rowBatches, sheetBatches, sheetRows } from '../../formats/pipeline/whole-batches.js';
-import type { Opened } from './bytes.js';
-import type { Input } from './inputs.js';
+import { type JsonRecord, jsonBatches, rowBatches } from '../../formats/pipeline/whole-batches.js';
+import { type Opened, randomAccessOf, readWhole } from './bytes.js';
+import type { Input } from './input.js';
 
-const WHOLE_FILE_LIMIT = {
-  most: 2 ** 29,
-  what: 'bytes in a workbook, or in a Parquet file that is piped or gzipped',
-  remedy: 'Name a Parquet file by its path, or save the data as CSV.',
-} as const;
-
-async function readWhole(bytes: Lookahead, file: string, limit: Parameters<typeof pastLimit>[0]): Promise<Uint8Array> {
-  const parts: Uint8Array[] = [];
-  let length = 0;
-  for await (const part of bytes) {
-    length += part.length;
-    if (length > limit.most) throw locate(pastLimit(limit), { file });
-    parts.push(part);
+async function* parquetBatches(input: Input, opened: Opened, reading: InputRequest): AsyncIterable<Batch> {
+  const { ParquetFile } = await import('../../formats/parquet/parquet.js');
+  const parquet = await ParquetFile.open(await randomAccessOf(input, opened), reading.file);
+  async function* records(): AsyncIterable<JsonRecord[]> {
+    let line = 0;
+    for await (const rows of parquet.rows())
+      yield rows.map((json) => ({ json: withColumns(json, input.columns ?? []), line: ++line }));
   }
-  return joinBytes(parts);
+  for await (const batch of jsonBatches(records(), reading)) {
+    // In a row, bytes are Base64, which would pass for text.
+    const texts: readonly unknown[] = 'schema' in batch && 'text' in batch.schema ? batch.schema.text : [];
+    const binary = parquet.binaryColumns.find((name) => texts.includes(name));
+    if (binary === undefined) yield batch;
+    else {
+      const problem = `the column ${quoted(binary)} holds bytes that are not UTF-8 text.`;
+      throw new BagwiseError('bad-encoding', `${problem} Choose another with ${option('textColumn')}.`, reading);
+    }
+  }
 }
 
-/** Parquet keeps its index at the end, so only a plain file can be read a part at a time. */
-async function* parquetRecords(
+/** JSON Lines in a partition. They are decoded here, and not on the threads, to be given the partition's columns. */
+async function* partitionRecords(
   input: Input,
-  { bytes, isPacked }: Opened,
-  file: string,
-): AsyncIterable<{ json: string; line: number }[]> {
-  const { readParquet } = await import('../../formats/parquet/parquet.js');
-  const isSeekable = input.size !== undefined && !isPacked;
-  const blob = isSeekable
-    ? await openAsBlob(input.path)
-    : new Blob([(await readWhole(bytes, file, WHOLE_FILE_LIMIT)) as BlobPart]);
-  const source = {
-    byteLength: input.size && isSeekable ? input.size : blob.size,
-    slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer(),
-  };
-  let line = 0;
-  for await (const rows of readParquet(source, file)) yield rows.map((json) => ({ json, line: ++line }));
+  bytes: Lookahead,
+  { file, settings }: InputRequest,
+): AsyncIterable<JsonRecord[]> {
+  const { utf8 } = await toUtf8(bytes, file, settings.encoding);
+  for await (const records of cutRecords(utf8, file, {})) {
+    const textAt = decoderOf(records, file);
+    yield Array.from({ length: records.spans.length / 3 }, (_, at) => ({
+      json: withColumns(textAt(at), input.columns ?? []),
+      line: records.firstLine + records.spans[3 * at + 2],
+    }));
+  }
+}
+
+/** A CSV file's rows cannot be given further columns, but a folder `label=pos` can label them all. */
+export function labelInPath({ path, columns }: Input): string | undefined {
+  const value = columns?.find(([name]) => name === 'label')?.[1];
+  return value && ['csv', 'tsv', 'xlsx'].includes(formatByEnding(path) ?? '') ? cleanLabel(value) : undefined;
+}
+
+/** A file whose text must be taken out first. One that does not give any is a bad row. */
+async function extracted(text: () => Promise<string>, file: string, label: string | undefined): Promise<RawDocument> {
+  const document = { format: 'text', file, label, encoding: undefined } as const;
+  try {
+    return { ...document, bytes: new TextEncoder().encode(await text()) };
+  } catch (error) {
+    if (!(error instanceof BagwiseError) || error.code !== 'bad-row') throw locate(error, { file });
+    return { ...document, bytes: new Uint8Array(), problem: error.problem };
+  }
+}
+
+/** Workbooks and Word documents start with the same bytes, so only their parts tell them apart. */
+async function* officeContents(
+  input: Input,
+  opened: Opened,
+  format: 'xlsx' | 'docx',
+  reading: InputRequest,
+): AsyncIterable<Batch | RawDocument> {
+  const { checkWorkbookStart, OfficePackage } = await import('../../formats/office/package.js');
+  if (format === 'xlsx') checkWorkbookStart(await opened.bytes.peek(4), reading.file);
+  const bytes = await randomAccessOf(input, opened);
+  const { membersOf } = await import('./packed/zip.js');
+  const opening = membersOf(bytes).then((members) => new OfficePackage(members));
+  const isWord = await opening.then((parts) => parts.has('word/document.xml')).catch(() => false);
+  if (format === 'docx' || isWord) {
+    const { wordText } = await import('../../formats/office/docx.js');
+    return yield await extracted(() => wordText(opening), reading.file, input.label);
+  }
+  const { workbookBatches } = await import('../../formats/workbook/batches.js');
+  yield* workbookBatches(opening, reading);
 }
 
 /** The format that was named, else the one that the file's place, ending or first bytes show. */
@@ -58,8 +99,8 @@ export function formatOf(
   { file, settings, needs }: Pick<InputRequest, 'file' | 'settings' | 'needs'>,
 ): Promise<Format | undefined> | Format {
   if (settings.format !== undefined) return settings.format;
-  if (input.within === undefined) return sniffFormat(file, bytes, patienceOf(needs));
-  return input.within === 'maildir' ? 'mail' : sniffDocument(file, bytes);
+  if (input.format !== undefined) return input.format;
+  return input.isDocument ? sniffDocument(file, bytes) : sniffFormat(file, bytes, patienceOf(needs));
 }
 
 /** What one input holds: batches of records, or single documents that the caller gathers into batches. */
@@ -92,21 +133,27 @@ export async function* contentsOf(
       return yield* jsonBatches(splitJsonArray(decodeStream(bytes, file, encoding), file), reading);
     }
     case 'parquet':
-      return yield* jsonBatches(parquetRecords(input, opened, file), reading);
+      return yield* parquetBatches(input, opened, reading);
     case 'xlsx':
-      return yield* sheetBatches(await sheetRows(await readWhole(bytes, file, WHOLE_FILE_LIMIT), reading), reading);
+    case 'docx':
+      return yield* officeContents(input, opened, format, reading);
     case 'xml': {
       const { readXml } = await import('../../formats/xml/xml.js');
-      return yield* rowBatches(readXml(decodeStream(bytes, file, encoding), file, reading.request), false);
+      const { declaredEncoding } = await import('../../formats/xml/declaration.js');
+      const text = decodeStream(bytes, file, encoding ?? (await declaredEncoding(await bytes.peek(1024))));
+      return yield* rowBatches(readXml(text, file, reading.request, reading), false);
     }
-    case 'pdf':
-    case 'docx':
-      throw new BagwiseError('bad-input', 'this format is not read. Export its text first.', { file });
+    case 'pdf': {
+      const { pdfText } = await import('./packed/pdf.js');
+      return yield await extracted(async () => pdfText(await readWhole(bytes, file, DOCUMENT_LIMITS.pdf)), file, label);
+    }
     case 'reuters': {
       const { readReuters } = await import('../../formats/xml/reuters.js');
       return yield* rowBatches(readReuters(bytes, file, settings.split), true);
     }
     default:
+      if (format === 'jsonl' && input.columns)
+        return yield* jsonBatches(partitionRecords(input, bytes, reading), reading);
       return yield* textBatches(bytes, format, reading);
   }
 }

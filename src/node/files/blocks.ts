@@ -1,14 +1,15 @@
-import { type Controls, inform, warn } from '../../base/controls.js';
+import { type Controls, inform } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
 import type { ColumnChoices } from '../../base/source.js';
-import { formatByEnding } from '../../formats/detect/endings.js';
 import type { ReadSettings } from '../../formats/options.js';
 import { BLOCK_BYTES, type Block, type RawDocument, rowsIn } from '../../formats/pipeline/blocks.js';
+import { parseBlock } from '../../formats/pipeline/parse-block.js';
 import type { Needs } from '../../formats/pipeline/rows.js';
-import { contentsOf, formatOf } from './batches.js';
+import type { InputRequest } from '../../formats/pipeline/text-batches.js';
+import { contentsOf, formatOf, labelInPath } from './batches.js';
 import { openBytes } from './bytes.js';
-import { type Input, nameOf } from './inputs.js';
+import { type Input, nameOf } from './input.js';
 
 /** One pass over some inputs. */
 export interface Pass extends Controls {
@@ -54,18 +55,49 @@ class DocumentPile {
   }
 }
 
-function warnOfTablesInFolders(inputs: readonly Input[], pass: Pass): void {
-  const isTable = ({ within, path }: Input): boolean =>
-    within === 'folder' && ![undefined, 'mail', 'mbox', 'html'].includes(formatByEnding(path));
-  const table = pass.settings.format === undefined ? inputs.find(isTable) : undefined;
-  if (table === undefined) return;
-  const remedy = `To read the rows of such files, name them, or pass ${option('format', formatByEnding(table.path))}.`;
-  warn(pass, `${table.path} is in a folder, where each file is one text. ${remedy}`);
+function requestFor(input: Input, label: string | undefined, pass: Pass): InputRequest {
+  const { needs, remembered, onNote } = pass;
+  const settings = input.isSplit ? { ...pass.settings, split: undefined } : pass.settings;
+  const request = {
+    given: settings,
+    remembered,
+    rawNames: needs.rawNames,
+    keep: needs.keep,
+    labels: label === undefined ? needs.labels : 'unused',
+  };
+  return { file: nameOf(input), settings, needs, request, isLabelled: label !== undefined, onNote };
+}
+
+/** Whether a table's first rows have nothing but texts and ids. */
+async function holdsOnlyTexts(input: Input, pass: Pass): Promise<boolean> {
+  const needs: Needs = { labels: 'optional', fields: true };
+  const alone = { ...input, fallbackLabel: undefined };
+  for await (const block of blocksOf([alone], { settings: pass.settings, remembered: pass.remembered, needs })) {
+    const { entries } = await parseBlock(block, { needs, skipBadRows: true });
+    if (entries.some(({ labels, fields = {} }) => labels !== undefined || Object.keys(fields).length > 0)) return false;
+    if (entries.length > 0) break;
+  }
+  return true;
+}
+
+/**
+ * The folders whose sub-folders label their tables. That is so only if no table has another column, for in
+ * `2023/tickets.csv` and `2024/tickets.csv` the labels are in the tables, even if one year has none yet.
+ */
+async function foldersOfLabels(inputs: readonly Input[], pass: Pass): Promise<Set<string | undefined>> {
+  if (pass.needs.labels === 'unused' || pass.settings.labelColumn !== undefined) return new Set();
+  const bases = new Set(inputs.filter(({ fallbackLabel }) => fallbackLabel !== undefined).map(({ base }) => base));
+  for (const input of inputs) {
+    // What is wrong with a table is reported when it is read.
+    if (bases.has(input.base) && !(await holdsOnlyTexts(input, pass).catch(() => false))) bases.delete(input.base);
+  }
+  for (const base of bases) inform(pass, `${base}: the tables have no labels, so their sub-folders' names are taken`);
+  return bases;
 }
 
 /** Reads the inputs in turn, and cuts them into blocks. Reports the stage `reading`, in bytes. */
 export async function* blocksOf(inputs: readonly Input[], pass: Pass): AsyncIterable<Block> {
-  const { settings, needs, remembered, onNote, onProgress } = pass;
+  const { needs, onProgress } = pass;
   const total = inputs.some(({ size }) => size === undefined)
     ? undefined
     : inputs.reduce((sum, { size = 0 }) => sum + size, 0);
@@ -80,25 +112,19 @@ export async function* blocksOf(inputs: readonly Input[], pass: Pass): AsyncIter
     return block;
   }
 
-  warnOfTablesInFolders(inputs, pass);
+  const labelling = await foldersOfLabels(inputs, pass);
   for (const input of inputs) {
-    const { label } = input;
-    const file = nameOf(input);
-    const request = {
-      given: settings,
-      remembered,
-      rawNames: needs.rawNames,
-      keep: needs.keep,
-      labels: label === undefined ? needs.labels : 'unused',
-    };
-    const reading = { file, settings, needs, request, isLabelled: label !== undefined, onNote };
+    if (input.note !== undefined) inform(pass, input.note);
+    const label = input.label ?? (labelling.has(input.base) ? input.fallbackLabel : labelInPath(input));
+    const reading = requestFor(input, label, pass);
+    const { file, settings } = reading;
     const opened = await openBytes(input, (bytes) => (done += bytes));
     try {
       const format = await formatOf(input, opened.bytes, reading);
       if (settings.split !== undefined && format !== 'reuters') {
         throw new BagwiseError(
           'bad-option',
-          `${option('split')} is only for Reuters-21578 files (.sgm), and ${file} is not one.`,
+          `${file} has no splits. Leave out ${option('split')}, or name the folder that holds them.`,
         );
       }
       if (settings.split === undefined && format === 'reuters' && needs.labels === 'required') {
@@ -112,7 +138,7 @@ export async function* blocksOf(inputs: readonly Input[], pass: Pass): AsyncIter
         if (!isBatch) pile.add(part);
         // A mail on a pipe is answered at once.
         if (!pile.isEmpty && (isBatch || pile.isFull || input.size === undefined)) yield counted(pile.take(nextRow));
-        if (isBatch) yield counted({ ...part, file, label, firstRow: nextRow });
+        if (isBatch) yield counted({ ...part, file: part.file ?? file, label, firstRow: nextRow });
       }
     } finally {
       opened.close();

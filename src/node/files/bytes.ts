@@ -1,14 +1,16 @@
 import { closeSync, createReadStream, fstatSync, open, openSync, readSync } from 'node:fs';
-import { pipeline, Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
-import { BagwiseError } from '../../base/errors.js';
-import { startsWith } from '../../formats/bytes/encodings.js';
+import { locate } from '../../base/errors.js';
+import { pastLimit } from '../../base/limits.js';
+import { joinBytes } from '../../formats/bytes/join-bytes.js';
 import { Lookahead } from '../../formats/bytes/lookahead.js';
+import { type RandomAccess, randomAccessTo } from '../../formats/bytes/random-access.js';
 import { BLOCK_BYTES } from '../../formats/pipeline/blocks.js';
 import { systemError } from '../system-error.js';
-import { type Input, nameOf, STANDARD_INPUT } from './inputs.js';
-
-const GZIP = [0x1f, 0x8b];
+import { type Input, nameOf, STANDARD_INPUT } from './input.js';
+import { decompressed } from './packed/compression.js';
+import { randomAccessToFile } from './packed/random-access.js';
 
 /** Each chunk has a buffer of its own, which can move to a worker. Reading in step costs less than the thread pool. */
 function* chunksOfFile(descriptor: number, size: number): Iterable<Uint8Array> {
@@ -23,6 +25,20 @@ function* chunksOfFile(descriptor: number, size: number): Iterable<Uint8Array> {
   }
 }
 
+/** An archive's member arrives in small pieces, each of which would become a block. */
+async function* inBlocks(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array, undefined> {
+  const held: Uint8Array[] = [];
+  let length = 0;
+  for await (const piece of pieces) {
+    held.push(piece);
+    length += piece.length;
+    if (length < BLOCK_BYTES) continue;
+    length = 0;
+    yield joinBytes(held.splice(0));
+  }
+  if (length > 0) yield joinBytes(held);
+}
+
 /** A named pipe is read as a socket: a file stream would block a thread, and the exit, until the writer spoke again. */
 async function openPipe(path: string): Promise<Readable> {
   const fd = await promisify(open)(path, 'r');
@@ -31,25 +47,11 @@ async function openPipe(path: string): Promise<Readable> {
   return new Socket({ fd, readable: true, writable: false });
 }
 
-async function* gunzipped(packed: Lookahead, file: string): AsyncIterable<Uint8Array> {
-  const { createGunzip } = await import('node:zlib');
-  try {
-    yield* pipeline(
-      Readable.from(packed, { highWaterMark: 1 }),
-      createGunzip({ chunkSize: BLOCK_BYTES / 4 }),
-      () => {},
-    );
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw error;
-    const problem = `this gzip file is cut or damaged (${(error as Error).message}).`;
-    throw new BagwiseError('bad-input', `${problem} Copy or download it again.`, { file });
-  }
-}
-
 export interface Opened {
-  /** The content, unpacked if it was gzipped. */
+  /** The content, unpacked if it was compressed. */
   readonly bytes: Lookahead;
-  readonly isPacked: boolean;
+  /** Whether the content lies on the disk as it is. */
+  readonly isSeekable: boolean;
   close(): void;
 }
 
@@ -57,6 +59,11 @@ export interface Opened {
 export async function openBytes(input: Input, onRead?: (bytes: number) => void): Promise<Opened> {
   let close = (): void => {};
   async function source(): Promise<Iterable<Uint8Array> | AsyncIterable<Uint8Array>> {
+    if (input.member !== undefined) {
+      const chunks = inBlocks(input.member.read());
+      close = () => void chunks.return(undefined);
+      return chunks;
+    }
     if (input.size !== undefined) {
       const descriptor = openSync(input.path, 'r');
       close = () => closeSync(descriptor);
@@ -77,6 +84,38 @@ export async function openBytes(input: Input, onRead?: (bytes: number) => void):
     }
   }
   const raw = new Lookahead(chunks());
-  const isPacked = (await raw.peek(1))[0] === GZIP[0] && startsWith(await raw.peek(2), GZIP);
-  return { bytes: isPacked ? new Lookahead(gunzipped(raw, nameOf(input))) : raw, isPacked, close: () => close() };
+  const unpacked = await decompressed(raw, nameOf(input)).catch((error) => {
+    close();
+    throw error;
+  });
+  const isSeekable = input.size !== undefined && input.member === undefined && unpacked === undefined;
+  return { bytes: unpacked ?? raw, isSeekable, close: () => close() };
+}
+
+/** All of a stream, up to a limit. */
+export async function readWhole(
+  bytes: Lookahead,
+  file: string,
+  limit: Parameters<typeof pastLimit>[0],
+): Promise<Uint8Array> {
+  const parts: Uint8Array[] = [];
+  let length = 0;
+  for await (const part of bytes) {
+    length += part.length;
+    if (length > limit.most) throw locate(pastLimit(limit), { file });
+    parts.push(part);
+  }
+  return joinBytes(parts);
+}
+
+const WHOLE_FILE_LIMIT = {
+  most: 2 ** 29,
+  what: 'bytes in a workbook, Word document or Parquet file that is piped, compressed or in an archive',
+  remedy: 'Unpack it, and name it by its path.',
+} as const;
+
+/** For the formats that keep their index at the end. Only a plain file can be read a part at a time. */
+export async function randomAccessOf(input: Input, { bytes, isSeekable }: Opened): Promise<RandomAccess> {
+  if (isSeekable) return randomAccessToFile(input.path, input.size ?? 0);
+  return randomAccessTo(await readWhole(bytes, nameOf(input), WHOLE_FILE_LIMIT));
 }

@@ -12,7 +12,8 @@ import { splitBlock } from '../../formats/pipeline/split-block.js';
 import { streamOnThreads, threadedExecutor } from '../threads/executor.js';
 import { overBlocks } from '../threads/over-blocks.js';
 import { blocksOf } from './blocks.js';
-import { type Input, listInputs, nameOf } from './inputs.js';
+import { type Input, nameOf } from './input.js';
+import { listInputs } from './inputs.js';
 
 /** A chunk that fills a buffer has it to itself. Any other may share one with the stream that made it. */
 function ownedBuffers(block: Block): ArrayBuffer[] {
@@ -56,7 +57,7 @@ export class Files implements Source {
 
   /** The files that will be read, which an output must not be. */
   async paths(): Promise<string[]> {
-    return (await this.inputs()).map(({ path }) => path);
+    return [...new Set((await this.inputs()).map(({ path, archive = path }) => archive))];
   }
 
   /** A call's controls, else those that `read` was given. */

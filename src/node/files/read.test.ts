@@ -143,7 +143,7 @@ describe('bad input', () => {
     ['a.jsonl', '{"text":"a"}\n{"body":"b"}\n', 'a.jsonl:2: there is no "text" in this row, which has "body".'],
     ['a.jsonl', '{"text":"a","label":{}}\n', 'a.jsonl:1: a label must be a string or a number'],
     ['a.jsonl.gz', gzipSync('{"text":"a"}\n').subarray(0, -5), 'a.jsonl.gz: this gzip file is cut or damaged'],
-    ['a.zip', 'PK', 'a.zip: .zip files are not read. Unpack it first'],
+    ['a.7z', '7z', 'a.7z: .7z files are not read. Unpack it first'],
   ])('%s, case %#', async (name, content, message) => {
     await expect(readOne(name, content)).rejects.toThrow(message);
   });
@@ -238,12 +238,9 @@ describe('folders and several inputs', () => {
     expect(await collect(read(path('r'), { split: 'train' }))).toEqual([{ id: '1', text: 'up', labels: ['corn'] }]);
   });
 
-  it('reads the rows of tables in a folder under `format`, and warns without it', async () => {
-    const { path } = workspace({ 'd/part/1.jsonl': '{"text":"a","label":"x"}\n', 'd/_SUCCESS': '' });
+  it('reads every file of a folder in the format that is named', async () => {
+    const { path } = workspace({ 'd/part/1': '{"text":"a","label":"x"}\n', 'd/_SUCCESS': '' });
     expect(await collect(read(path('d'), { format: 'jsonl' }))).toEqual([{ id: '1', text: 'a', label: 'x' }]);
-    const notes = [];
-    await collect(read(path('d'), { onNote: ({ message }) => notes.push(message) }));
-    expect(notes).toEqual([expect.stringContaining('`format: "jsonl"`')]);
   });
 
   it('numbers rows over globs of different formats, and can be read again', async () => {

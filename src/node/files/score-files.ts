@@ -15,7 +15,7 @@ import { formatByEnding } from '../../formats/detect/endings.js';
 import { SAMPLE_RECORDS } from '../../formats/detect/line-formats.js';
 import { READ_OPTIONS, type ReadOptions } from '../../formats/options.js';
 import type { RawRow } from '../../formats/pipeline/rows.js';
-import { STANDARD_INPUT } from './inputs.js';
+import { STANDARD_INPUT } from './input.js';
 import { read } from './read.js';
 import { readTable } from './read-table.js';
 
