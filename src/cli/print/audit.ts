@@ -1,5 +1,6 @@
 import { counted, grouped, percent } from '../../base/phrases.js';
-import { type Audit, type Copies, FEWEST_ROWS } from '../../evaluate/audit/audit.js';
+import { type Audit, FEWEST_ROWS } from '../../evaluate/audit/audit.js';
+import type { Copies } from '../../evaluate/audit/copies.js';
 import { paragraphs } from './evaluation.js';
 import { table } from './table.js';
 
@@ -26,14 +27,22 @@ function copiesListing(title: string, groups: readonly Copies[]): string | false
   return listing(title, ['ids', 'labels', 'text'], rows, MOST_OTHERS);
 }
 
+function formatWrongLabels({ wrongLabels }: Audit): string {
+  if (wrongLabels === undefined) return 'The model is too weak on this data to say how many labels are wrong.';
+  const { estimate, low, high } = wrongLabels;
+  if (estimate === 0) return `Probably at most ${counted(high, 'label is', 'labels are')} wrong, and perhaps none.`;
+  return `About ${grouped(estimate)} labels are wrong in all (${grouped(low)} to ${grouped(high)}). Stop checking when suspects are mostly right.`;
+}
+
 /** Each kind of finding, then their numbers. */
 export function formatAudit(audit: Audit, mostSuspects: number = MOST_SUSPECTS): string {
-  const { documents, suspects, conflicts, duplicates, rareLabels } = audit;
-  const suspectRows = suspects.map(({ row, suggested, confidence }) => [
-    row.id,
-    ...[row.labels, suggested].map((labels) => labels.join(', ') || '(none)'),
+  const { documents, suspects, conflicts, nearDuplicates, duplicates, rareLabels } = audit;
+  const suspectRows = suspects.map(({ id, label, suggested, labels, suggestedLabels, confidence, text }) => [
+    id,
+    label ?? (labels?.join(', ') || '(none)'),
+    suggested ?? (suggestedLabels?.join(', ') || '(none)'),
     percent(confidence),
-    row.text.trim(),
+    text.trim(),
   ]);
   const rareRows = rareLabels.map(({ label, ids }) => [label, someIds(ids)]);
   const totals = [
@@ -46,8 +55,10 @@ export function formatAudit(audit: Audit, mostSuspects: number = MOST_SUSPECTS):
   return paragraphs(
     listing('Labels that may be wrong, surest first', header, suspectRows, mostSuspects),
     copiesListing('Conflicts: equal texts with different labels', conflicts),
+    copiesListing('Near copies with different labels', nearDuplicates),
     copiesListing('Duplicates: equal texts with equal labels', duplicates),
     listing(`Labels with fewer than ${FEWEST_ROWS} rows`, ['label', 'ids'], rareRows, MOST_OTHERS),
     `${counted(documents, 'row')}: ${totals.join(', ')}.`,
+    !audit.multiLabel && formatWrongLabels(audit),
   );
 }

@@ -1,78 +1,81 @@
 import { CONTROLS, type Controls } from '../../base/controls.js';
 import { integer } from '../../base/kinds.js';
-import { byCodePoint } from '../../base/labels.js';
 import { type Declarations, type Given, parseOptions, refuseUnknown } from '../../base/options.js';
 import { type Examples, toSource } from '../../base/source.js';
 import { SELECTION_OPTIONS } from '../../counts/options.js';
 import { type Dataset, readDataset } from '../../learn/data/dataset.js';
-import { copyKey } from '../../learn/folds/groups.js';
-import { LEARNING_OPTIONS } from '../../learn/options.js';
+import { LEARNING_OPTIONS, TRAIN_OPTIONS } from '../../learn/options.js';
 import { type Recipe, toRecipe } from '../../learn/recipe.js';
 import { Trainer } from '../../learn/trainer.js';
 import { TEXT_OPTIONS } from '../../text/options.js';
 import { fitControls, pacer, splitAtFold } from '../cross-validation/experiment.js';
 import { SPLIT_OPTIONS, splitRows } from '../cross-validation/splits.js';
-import { type LabelIssue, labelIssueOf } from './label-issues.js';
+import { type CopyFindings, copiesIn } from './copies.js';
+import { type LabelIssue, LabelJudge, type WrongLabels } from './label-issues.js';
 
 export const FEWEST_ROWS = 5;
-const SUSPECT_BELOW = 0.1;
 /** From here on, one held-out sample calibrates a fold's model well enough, in a third of the time. */
 const ROWS_FOR_ONE_SAMPLE = 1000;
 
 export const SUSPECT_OPTIONS = {
+  /** Give exactly this many suspects. Without it, those whose label the text speaks clearly against. */
   top: {
     kind: integer(1),
     argument: 'n',
-    help: `give exactly this many suspects (default: those whose label has a probability below ${SUSPECT_BELOW})`,
+    help: 'give exactly this many suspects (default: those whose label the text speaks clearly against)',
   },
   folds: { ...SPLIT_OPTIONS.folds, default: 5 },
 } as const satisfies Declarations;
+
+const ROW_OPTIONS = {
+  groupColumn: TRAIN_OPTIONS.groupColumn,
+  weightColumn: TRAIN_OPTIONS.weightColumn,
+  outside: TRAIN_OPTIONS.outside,
+} as const;
+
+/** Under the headings of `--help`. */
+export const AUDIT_RECIPE_GROUPS = {
+  Learning: LEARNING_OPTIONS,
+  Text: TEXT_OPTIONS,
+  Selection: SELECTION_OPTIONS,
+  Rows: ROW_OPTIONS,
+} as const;
 
 export const AUDIT_OPTIONS = {
   ...SUSPECT_OPTIONS,
   ...LEARNING_OPTIONS,
   ...TEXT_OPTIONS,
   ...SELECTION_OPTIONS,
+  ...ROW_OPTIONS,
 } as const;
 
-export interface ReportedLabelIssue extends Pick<LabelIssue, 'row' | 'suggested'> {
-  /** The probability that what was given is wrong. */
+/** The options of `train` that shape a model, and how many suspects to give. */
+export interface AuditOptions extends Given<typeof AUDIT_OPTIONS>, Controls {}
+
+/** A row whose label may be wrong. */
+export interface SuspectRow {
+  readonly id: string;
+  readonly label?: string;
+  readonly suggested?: string;
+  /** With many labels a document, these two take the place of `label` and `suggested`. They differ by one label. */
+  readonly labels?: readonly string[];
+  readonly suggestedLabels?: readonly string[];
+  /** 1 less the label's probability over the mean probability that its rows get. */
   readonly confidence: number;
-}
-
-/** Rows that have the same text. */
-export interface Copies {
   readonly text: string;
-  readonly ids: readonly string[];
-  /** All that any of the rows has. */
-  readonly labels: readonly string[];
+  readonly file?: string;
+  readonly line?: number;
 }
 
-export interface Audit {
+export interface Audit extends CopyFindings {
   readonly documents: number;
   readonly multiLabel: boolean;
   /** Surest first. */
-  readonly suspects: readonly ReportedLabelIssue[];
-  /** Copies that agree on their labels, largest group first. */
-  readonly duplicates: readonly Copies[];
-  /** Copies that do not. */
-  readonly conflicts: readonly Copies[];
-  /** Those with fewer than `FEWEST_ROWS` rows, rarest first. */
+  readonly suspects: readonly SuspectRow[];
+  /** How many labels are wrong in all. Absent with many labels a document, and where the model is too weak to tell. */
+  readonly wrongLabels?: WrongLabels;
+  /** Those with fewer than five rows, rarest first. */
   readonly rareLabels: readonly { readonly label: string; readonly ids: readonly string[] }[];
-}
-
-function copiesIn({ rows }: Dataset): Pick<Audit, 'duplicates' | 'conflicts'> {
-  const [duplicates, conflicts]: Copies[][] = [[], []];
-  const byText = new Map<string, number[]>();
-  for (const [at, row] of rows.entries()) if (!byText.get(copyKey(row))?.push(at)) byText.set(copyKey(row), [at]);
-  const groups = [...byText.values()].filter((members) => members.length > 1);
-  for (const members of groups.sort((a, b) => b.length - a.length)) {
-    const copies = members.map((row) => rows[row]);
-    const labels = [...new Set(copies.flatMap((row) => row.labels))].sort(byCodePoint);
-    const agree = copies.every((row) => row.labels.length === labels.length);
-    (agree ? duplicates : conflicts).push({ text: copies[0].text, ids: copies.map(({ id }) => id), labels });
-  }
-  return { duplicates, conflicts };
 }
 
 function rareLabelsIn({ rows, labels, labelDocuments }: Dataset): Audit['rareLabels'] {
@@ -82,39 +85,61 @@ function rareLabelsIn({ rows, labels, labelDocuments }: Dataset): Audit['rareLab
   return Array.from(idsOf, ([label, ids]) => ({ label, ids })).sort((a, b) => a.ids.length - b.ids.length);
 }
 
-/** In the order of the rows. Training's own held-out answers would not do: on large data they cover only a sample. */
-async function doubtsOf(dataset: Dataset, recipe: Recipe, folds: number, controls: Controls): Promise<LabelIssue[]> {
+/** Has every row judged by a model that lacks it. Training's own held-out answers may cover only a sample. */
+export async function findLabelIssues(
+  given: Dataset,
+  recipe: Recipe,
+  options: Given<typeof SUSPECT_OPTIONS>,
+  controls: Controls,
+): Promise<{ issues: LabelIssue[]; wrongLabels?: WrongLabels }> {
+  const { top, folds } = parseOptions(SUSPECT_OPTIONS, options);
+  // A row that is kept out of the estimate can have a wrong label like any other.
+  const dataset = { ...given, rows: given.rows.map((row) => ({ ...row, learnOnly: false })) };
   // What a split says of thin labels, the audit reports itself.
   const splits = splitRows(dataset, parseOptions(SPLIT_OPTIONS, { folds }), recipe.seed, {});
   const trainer = new Trainer(dataset, fitControls(controls));
   await trainer.counts(recipe);
   const nextFit = pacer('auditing', folds, controls);
   const mostFolds = dataset.rows.length >= ROWS_FOR_ONE_SAMPLE ? 1 : undefined;
-  const doubts = new Array<LabelIssue>(dataset.rows.length);
+  const judge = new LabelJudge(dataset.rows, dataset.multiLabel);
   for (const fold of splits.tested) {
     await nextFit();
     const { training, numbers = [] } = splitAtFold(dataset, splits, fold);
-    const model = await trainer.fit({ ...recipe, mostFolds }, training);
-    for (const row of numbers) doubts[row] = labelIssueOf(model, dataset.rows[row]);
+    const { classifier } = await trainer.fit({ ...recipe, calibrate: true, mostFolds }, training);
+    for (const row of numbers) judge.add(row, classifier.predict(dataset.rows[row], { top: classifier.labels.length }));
   }
-  return doubts;
+  const all = judge.issues();
+  const issues = top === undefined ? all.filter(({ isSuspect }) => isSuspect) : all.slice(0, top);
+  return { issues, wrongLabels: judge.wrongLabels() };
 }
 
-/** Finds labels that are probably wrong: those that a calibrated model, trained on the other rows, finds least likely. */
-export async function audit(examples: Examples, options: Given<typeof AUDIT_OPTIONS> & Controls = {}): Promise<Audit> {
+function suspectOf({ rows, multiLabel }: Dataset, { row, suggested, confidence }: LabelIssue): SuspectRow {
+  const { id, labels, text, file, line } = rows[row];
+  const named = multiLabel ? { labels, suggestedLabels: suggested } : { label: labels[0], suggested: suggested[0] };
+  return { id, ...named, confidence, text, file, line };
+}
+
+/**
+ * Finds labels that are probably wrong, copies of a text, and labels with too few rows.
+ *
+ * @example
+ * const { suspects } = await audit(examples);
+ * for (const { id, label, suggested } of suspects) console.log(`${id}: ${label} should perhaps be ${suggested}`);
+ */
+export async function audit(examples: Examples, options: AuditOptions = {}): Promise<Audit> {
   refuseUnknown(options, AUDIT_OPTIONS, CONTROLS);
-  const { top, folds } = parseOptions(SUSPECT_OPTIONS, options);
+  // Checked before the data is read, so that a slip costs no time.
+  const settings = parseOptions(SUSPECT_OPTIONS, options);
   const recipe = toRecipe({ ...options, calibrate: true });
   const { onNote, onProgress, signal } = options;
   const controls = { onNote, onProgress, signal };
   const dataset = await readDataset(toSource(examples), recipe, controls);
-  const ranked = (await doubtsOf(dataset, recipe, folds, controls)).sort((a, b) => a.probability - b.probability);
-  const isSuspect = ({ probability, disagrees }: LabelIssue): boolean => disagrees && probability < SUSPECT_BELOW;
-  const chosen = top === undefined ? ranked.filter(isSuspect) : ranked.slice(0, top);
+  const { issues, wrongLabels } = await findLabelIssues(dataset, recipe, settings, controls);
   return {
     documents: dataset.rows.length,
     multiLabel: dataset.multiLabel,
-    suspects: chosen.map(({ row, suggested, probability }) => ({ row, suggested, confidence: 1 - probability })),
+    suspects: issues.map((issue) => suspectOf(dataset, issue)),
+    wrongLabels,
     ...copiesIn(dataset),
     rareLabels: rareLabelsIn(dataset),
   };

@@ -1,9 +1,8 @@
 import { type Declarations, parseOptions, pickOptions } from '../../../base/options.js';
-import { AUDIT_OPTIONS, audit, SUSPECT_OPTIONS } from '../../../evaluate/audit/audit.js';
-import { suspectRecord, suspectSheet } from '../../../formats/answers/audit-sheet.js';
+import { AUDIT_OPTIONS, AUDIT_RECIPE_GROUPS, audit, SUSPECT_OPTIONS } from '../../../evaluate/audit/audit.js';
+import { suspectSheet } from '../../../formats/answers/audit-sheet.js';
 import { formByEnding } from '../../../formats/answers/output-forms.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
-import { TRAIN_OPTION_GROUPS } from '../../../learn/options.js';
 import { openFiles } from '../../../node/files/read.js';
 import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
 import { AUDIT_FILE } from '../../../node/store/output-kinds.js';
@@ -19,12 +18,10 @@ const OPTIONS = {
   ...JSON_OPTION,
 } as const satisfies Declarations;
 
-const { Trust: _trust, ...RECIPE_GROUPS } = TRAIN_OPTION_GROUPS;
-
 export const command: Command = {
   arguments: '[data...]',
   details: 'Each row is judged by a model that was trained without it and its copies. The data is not changed.',
-  options: { Audit: OPTIONS, ...RECIPE_GROUPS, Input: READ_OPTIONS },
+  options: { Audit: OPTIONS, ...AUDIT_RECIPE_GROUPS, Input: READ_OPTIONS },
   examples: ['audit tickets.csv', 'audit tickets.csv --top 100 -o suspects.csv'],
   async run(paths, flags) {
     const { top, output, json } = parseOptions(OPTIONS, flags);
@@ -37,9 +34,7 @@ export const command: Command = {
     const options = { ...pickOptions(AUDIT_OPTIONS, flags), ...(await recipeOptionsOf(flags)), ...terminalControls };
     const found = await audit(files, options);
     await sheet?.file.writeRows(async (write) => write(suspectSheet(found, sheet.form, files.layout)));
-    const { suspects, multiLabel, duplicates, conflicts, rareLabels } = found;
-    const records = suspects.map((suspect) => suspectRecord(suspect, multiLabel));
-    if (json) printJson({ suspects: records, duplicates, conflicts, rareLabels });
+    if (json) printJson(found);
     else print(formatAudit(found, sheet ? undefined : top));
   },
 };
