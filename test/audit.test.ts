@@ -25,9 +25,7 @@ it.each(['auto', 'multinomial'])('finds a wrong label, copies, conflicts and rar
   expect(json(['audit', 'a.jsonl', '--method', method])).toEqual({
     documents: 125,
     multiLabel: false,
-    suspects: [
-      { ...ROWS[120], suggested: 'delivery', confidence: expect.closeTo(1, 0.7), file: 'a.jsonl', line: 121 },
-    ],
+    suspects: [{ ...ROWS[120], suggested: 'delivery', confidence: expect.closeTo(1, 0.7), file: 'a.jsonl', line: 121 }],
     wrongLabels: expect.anything(),
     nearDuplicates: expect.any(Array),
     duplicates: [{ text: CLEAN[0].text, ids: ['billing0', 'copy'], labels: ['billing'] }],
@@ -75,7 +73,11 @@ it('lists near copies whose labels differ, and judges the rows that are only lea
 });
 
 it('keeps the rows of a group from vouching for each other', async () => {
-  const rows = CLEAN.map(({ label }, at) => ({ label, text: `${word(at)} ${WORDS[label]} ${word(at + 500)}`, thread: at }));
+  const rows = CLEAN.map(({ label }, at) => ({
+    label,
+    text: `${word(at)} ${WORDS[label]} ${word(at + 500)}`,
+    thread: at,
+  }));
   const thread = [200, 210, 220, 230, 240, 250].map((at) => ({
     text: `${word(at)} zoe ${word(at + 1)} quixby ${word(at + 2)} invoice ${word(at + 3)} refund`,
     label: 'delivery',
@@ -85,12 +87,18 @@ it('keeps the rows of a group from vouching for each other', async () => {
   expect([await count({}), await count({ groupColumn: 'thread' })]).toEqual([0, 6]);
 });
 
-const rowsOf = (name) => readFileSync(corpus(`${name}.train.jsonl`), 'utf8').trim().split('\n').map(JSON.parse);
+const rowsOf = (name) =>
+  readFileSync(corpus(`${name}.train.jsonl`), 'utf8')
+    .trim()
+    .split('\n')
+    .map(JSON.parse);
 
 describeWithCorpora('audit', () => {
   it('suspects at most 8% of a small, clean data set', { timeout: 300_000 }, async () => {
     const { suspects, documents, wrongLabels } = await audit(rowsOf('few/banking77'));
-    process.stderr.write(`The audit suspects ${suspects.length} of ${documents} rows, and estimates ${wrongLabels.estimate}.\n`);
+    process.stderr.write(
+      `The audit suspects ${suspects.length} of ${documents} rows, and estimates ${wrongLabels.estimate}.\n`,
+    );
     expect(suspects.length).toBeLessThanOrEqual(0.08 * documents);
     expect(wrongLabels.estimate).toBeLessThan(0.02 * documents);
   });
@@ -105,21 +113,22 @@ describeWithCorpora('audit', () => {
     expect(accused).toBeLessThanOrEqual(kept.length / 10);
   });
 
-  it('finds 80% of 188 labels that were changed at random in the Amazon reviews', { timeout: 900_000 }, () => {
+  it('finds 80% of 188 labels that were changed at random in the Amazon reviews', { timeout: 900_000 }, async () => {
     const rows = rowsOf('suite/amazon');
     const labels = [...new Set(rows.map(({ label }) => label))];
-    const shares = [1, 2, 3].map((seed) => {
+    const shares = [];
+    for (const seed of [1, 2, 3]) {
       const changed = new Set(shuffle([...indices(rows.length)], seed).slice(0, 188));
       const noisy = rows.map(({ text, label }, at) => {
         const others = labels.filter((other) => other !== label);
         return { text, label: changed.has(at) ? shuffle(others, seed * rows.length + at)[0] : label };
       });
-      const { suspects, wrongLabels } = workspace().json(['audit', '-'], jsonLines(noisy));
+      const { suspects, wrongLabels } = await audit(noisy);
       process.stderr.write(`The audit suspects ${suspects.length} rows, and estimates ${wrongLabels.estimate}.\n`);
       expect(suspects.length).toBeLessThan(1.3 * changed.size);
       expect(Math.abs(wrongLabels.estimate - changed.size)).toBeLessThan(changed.size / 4);
-      return suspects.filter(({ id }) => changed.has(id - 1)).length / changed.size;
-    });
+      shares.push(suspects.filter(({ id }) => changed.has(id - 1)).length / changed.size);
+    }
     process.stderr.write(`The audit found ${shares.map((share) => share.toFixed(3)).join(', ')} of the changes.\n`);
     expect(mean(shares)).toBeGreaterThanOrEqual(0.8);
   });

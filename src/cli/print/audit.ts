@@ -31,7 +31,7 @@ function formatWrongLabels({ wrongLabels }: Audit): string {
   if (wrongLabels === undefined) return 'The model is too weak on this data to say how many labels are wrong.';
   const { estimate, low, high } = wrongLabels;
   if (estimate === 0) return `Probably at most ${counted(high, 'label is', 'labels are')} wrong, and perhaps none.`;
-  return `About ${grouped(estimate)} labels are wrong in all (${grouped(low)} to ${grouped(high)}). Stop checking when suspects are mostly right.`;
+  return `About ${grouped(estimate)} labels are wrong in all (${grouped(low)} to ${grouped(high)}). Check from the top, and stop when most labels prove right.`;
 }
 
 /** Each kind of finding, then their numbers. */

@@ -50,7 +50,8 @@ type Ranking = NonNullable<Prediction['top']>;
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
-const relative = ({ side, probability }: Claim): number => (side.total > 0 ? (probability * side.judged) / side.total : 1);
+const relative = ({ side, probability }: Claim): number =>
+  side.total > 0 ? (probability * side.judged) / side.total : 1;
 
 /** Gathers each row's out-of-fold probabilities, and then judges all rows together. */
 export class LabelJudge {
@@ -142,7 +143,12 @@ export class LabelJudge {
       const has = labels.includes(label);
       const probability = has ? ofYes : 1 - ofYes;
       const correction = has ? labels.filter((own) => own !== label) : [...labels, label];
-      const claim = tallied({ side: this.#sidesOf(label)[has ? 0 : 1], probability, isDisputed: probability < 0.5, correction });
+      const claim = tallied({
+        side: this.#sidesOf(label)[has ? 0 : 1],
+        probability,
+        isDisputed: probability < 0.5,
+        correction,
+      });
       return has || missing++ < MOST_MISSING ? claim : [];
     });
   }
