@@ -1,8 +1,8 @@
 // The product of two matrices of floats, for attention and for fitting a linear head.
-export { allocate, releaseAll } from './memory';
+export { allocate } from './memory';
 
 /**
- * C = A·B, where C has `rows` rows and `columns` columns, a multiple of 8. Steps and strides are in bytes. A has a step
+ * C = A·B, or with `adds`, C + A·B. C has `rows` rows and `columns` columns, a multiple of 8. Steps and strides are in bytes. A has a step
  * of its own between columns, so that it can be read transposed. Each sum runs in one fixed order.
  */
 export function multiply(
@@ -16,6 +16,7 @@ export function multiply(
   rows: u32,
   columns: u32,
   depth: u32,
+  adds: bool,
 ): void {
   for (let row: u32 = 0; row < rows; row += 4) {
     // A last tile of fewer than four rows repeats its last row.
@@ -23,14 +24,15 @@ export function multiply(
     const third = min(2, rows - 1 - row);
     const fourth = min(3, rows - 1 - row);
     for (let column: u32 = 0; column < columns; column += 8) {
-      let left0 = f32x4.splat(0);
-      let left1 = left0;
-      let left2 = left0;
-      let left3 = left0;
-      let right0 = left0;
-      let right1 = left0;
-      let right2 = left0;
-      let right3 = left0;
+      const target = c + row * cStride + (column << 2);
+      let left0 = startAt(target, adds);
+      let right0 = startAt(target + 16, adds);
+      let left1 = startAt(target + second * cStride, adds);
+      let right1 = startAt(target + second * cStride + 16, adds);
+      let left2 = startAt(target + third * cStride, adds);
+      let right2 = startAt(target + third * cStride + 16, adds);
+      let left3 = startAt(target + fourth * cStride, adds);
+      let right3 = startAt(target + fourth * cStride + 16, adds);
       let from = a + row * aStride;
       const to1 = second * aStride;
       const to2 = third * aStride;
@@ -55,13 +57,16 @@ export function multiply(
         from += aStep;
         at += bStride;
       } while (at < end);
-      const target = c + row * cStride + (column << 2);
       storePair(target, left0, right0);
       storePair(target + second * cStride, left1, right1);
       storePair(target + third * cStride, left2, right2);
       storePair(target + fourth * cStride, left3, right3);
     }
   }
+}
+
+function startAt(at: usize, adds: bool): v128 {
+  return adds ? v128.load(at) : f32x4.splat(0);
 }
 
 function addProduct(sum: v128, a: v128, b: v128): v128 {

@@ -3,6 +3,7 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 
 const KERNELS = {
   'kernel/text.ts': 'src/text/vocabulary/kernel.generated.ts',
+  'kernel/dense.ts': 'src/learn/encoder/kernel.generated.ts',
   'kernel/encoder.ts': 'src/encoder/kernel.generated.ts',
   'kernel/solver.ts': 'src/learn/svm/kernel.generated.ts',
 };

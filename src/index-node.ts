@@ -1,7 +1,12 @@
-// `bagwise` as Node imports it: the portable library, with threads for the examples that a program holds in memory.
+// `bagwise` as Node imports it: the portable library, with threads for the examples that a program holds in memory,
+// and encoders by name.
+
 import { provideThreads } from './base/jobs.js';
+import { provideEncoders } from './encoder/lookup.js';
+import { getEncoder } from './node/encoders/get-encoder.js';
 import { threadedExecutor } from './node/threads/executor.js';
 
 provideThreads(threadedExecutor);
+provideEncoders(getEncoder);
 
 export * from './index.js';

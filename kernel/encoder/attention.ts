@@ -74,10 +74,11 @@ export function attend(
   }
   for (let first: u32 = 0; first < tokens; first += 4) {
     const rows = min(4, tokens - first);
-    multiply(queries + first * stride, stride, 4, keys, rowBytes, scores, rowBytes, rows, padded, size);
+    multiply(queries + first * stride, stride, 4, keys, rowBytes, scores, rowBytes, rows, padded, size, false);
     for (let row: u32 = 0; row < rows; row++) {
       softmax(scores + row * rowBytes, biases - ((first + row) << 2), tokens, padded);
     }
-    multiply(scores, rowBytes, 4, values, size << 2, outputs + first * (width << 2), width << 2, rows, size, tokens);
+    const output = outputs + first * (width << 2);
+    multiply(scores, rowBytes, 4, values, size << 2, output, width << 2, rows, size, tokens, false);
   }
 }

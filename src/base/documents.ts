@@ -7,6 +7,8 @@ export type Fields = Readonly<Record<string, string>>;
 export interface Document {
   readonly text: string;
   readonly fields?: Fields;
+  /** The text's vector from any other model or service, for a model that is trained with such vectors. */
+  readonly vector?: ArrayLike<number>;
 }
 
 /** A document with its `label`, or with all its `labels`. `labels: []` is a negative for every label. */

@@ -10,6 +10,8 @@ export interface Kind<Given, Value> {
   readonly expects: string;
   /** The value is a list with commas between, and a flag that is repeated adds to it. */
   readonly isList?: boolean;
+  /** `parse` may be given an object, and must not turn it into text. */
+  readonly takesObjects?: boolean;
   /** `undefined` refuses the value. */
   parse(given: Given | string): Value | undefined;
 }
@@ -41,7 +43,7 @@ export type Parsed<D> = {
     : never;
 };
 
-/** No option takes an object, and turning one into text would run its code or fail. */
+/** Few options take an object, and turning one into text would run its code or fail. */
 const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null;
 
 function shown(value: unknown): string {
@@ -55,7 +57,7 @@ export function parseOptions<D extends Declarations>(declarations: D, given: obj
   const parsed: Record<string, unknown> = {};
   for (const [name, { kind, default: fallback }] of Object.entries(declarations)) {
     const value: unknown = (given as Record<string, unknown>)[name];
-    const holdsObject = [value].flat().some(isObject);
+    const holdsObject = !kind.takesObjects && [value].flat().some(isObject);
     parsed[name] = value === undefined ? fallback : holdsObject ? undefined : kind.parse(value as string);
     if (value !== undefined && parsed[name] === undefined) {
       throw new BagwiseError('bad-option', `${option(name)} must be ${kind.expects}, not ${shown(value)}.`);

@@ -1,10 +1,11 @@
+import { sum } from '../base/arrays.js';
 import { BagwiseError } from '../base/errors.js';
 import type { Cost } from '../base/jobs.js';
 import { layoutOf } from './architecture.js';
 import type { EncoderName } from './name.js';
 import { Network, TOKENS_AT_ONCE } from './network.js';
 import { type PreparedEncoder, readPrepared } from './prepared-file.js';
-import { Tokeniser } from './tokeniser.js';
+import { Tokeniser, type TokenPlace } from './tokeniser.js';
 
 /** Rough figures, from which an executor decides how many threads to start. */
 const PRODUCTS_PER_MILLISECOND = 25e6;
@@ -32,14 +33,17 @@ export class Encoder {
   readonly dimensions: number;
   /** @internal What another thread needs to make the same encoder. */
   readonly prepared: PreparedEncoder;
-  #tokeniser: Tokeniser | undefined;
-  #network: Network | undefined;
+  readonly #engine: { tokeniser?: Tokeniser; network?: Network };
+  readonly #memory: Map<string, Float32Array> | undefined;
+  #expected = new Map<string, Float32Array>();
 
   /** @internal */
-  constructor(prepared: PreparedEncoder) {
+  constructor(prepared: PreparedEncoder, original?: Encoder) {
     this.prepared = prepared;
     this.name = prepared.name;
     this.dimensions = prepared.architecture.width;
+    this.#engine = original === undefined ? {} : original.#engine;
+    this.#memory = original && new Map();
   }
 
   /**
@@ -50,25 +54,48 @@ export class Encoder {
    */
   encode(text: string): Float32Array {
     if (typeof text !== 'string') throw new BagwiseError('bad-row', 'encode takes a string.');
-    return this.vectorsOf([text]).slice(0, this.dimensions);
+    return this.vectorOf(text).slice(0, this.dimensions);
+  }
+
+  /** @internal The same encoder, but it keeps every text's vector, for work that comes back to the same texts. */
+  remembering(): Encoder {
+    return this.#memory === undefined ? new Encoder(this.prepared, this) : this;
+  }
+
+  /** @internal */
+  get memory(): Map<string, Float32Array> | undefined {
+    return this.#memory;
+  }
+
+  /** @internal Encodes the texts that `vectorOf` is about to be asked for, since that is quicker together. */
+  expect(texts: readonly string[]): void {
+    this.#expected = this.#memory ?? new Map();
+    const fresh = [...new Set(texts)].filter((text) => !this.#expected.has(text));
+    for (const [at, vector] of this.vectorsOf(fresh).entries()) this.#expected.set(fresh[at], vector);
   }
 
   /**
-   * @internal What a model learns from, for one text after another: the vector of `encode`, and then the same from the
-   * middle layer, which keeps more of a text's form.
+   * @internal What a model learns from: the vector of `encode`, and then the same from the middle layer, which keeps
+   * more of a text's form. The caller must not change it.
    */
-  vectorsOf(texts: readonly string[]): Float32Array<ArrayBuffer> {
+  vectorOf(text: string): Float32Array {
+    const vector = (this.#memory ?? this.#expected).get(text) ?? this.vectorsOf([text])[0];
+    this.#memory?.set(text, vector);
+    return vector;
+  }
+
+  /** @internal Computes `vectorOf` for each text. */
+  vectorsOf(texts: readonly string[]): Float32Array[] {
     const width = this.dimensions;
-    const vectors = new Float32Array(2 * width * texts.length);
-    const tokenised = texts.map((text) => this.#tokens.cut(text));
+    const vectors = texts.map(() => new Float32Array(2 * width));
+    const tokenised = texts.map((text) => this.#tokeniser.cut(text));
     for (let first = 0, end = 0; first < texts.length; first = end) {
       let tokens = 0;
       do tokens += tokenised[end++].length;
       while (end < texts.length && tokens + tokenised[end].length <= TOKENS_AT_ONCE);
-      this.#run(tokenised.slice(first, end), (half, states) => {
+      this.#run(tokenised.slice(first, end), (offset, states) => {
         for (let text = first, row = 0; text < end; row += tokenised[text++].length) {
-          const at = (2 * text + half) * width;
-          pool(states, row, tokenised[text].length, vectors.subarray(at, at + width));
+          pool(states, row, tokenised[text].length, vectors[text].subarray(offset, offset + width));
         }
       });
     }
@@ -76,27 +103,26 @@ export class Encoder {
   }
 
   /**
-   * @internal Splits the product of `direction` and a text's vector among its tokens, which is exact because the vector
-   * is a sum over them. Returns a share for each token of `tokensOf`.
+   * @internal Splits direction · (a text's vector − centre) among the text's tokens, which is exact because the vector
+   * is a sum over them. Special tokens have no place in the text.
    */
-  sharesOf(text: string, direction: Float64Array): Float64Array {
+  sharesOf(text: string, direction: Float64Array, centre: Float64Array): { share: number; place?: TokenPlace }[] {
     const width = this.dimensions;
-    const ids = this.#tokens.cut(text);
+    const ids = this.#tokeniser.cut(text);
     const shares = new Float64Array(ids.length);
-    this.#run([ids], (half, states) => {
+    this.#run([ids], (offset, states) => {
       const factor = pool(states, 0, ids.length, new Float32Array(width));
       for (let token = 0; token < ids.length; token++) {
         for (let at = 0; at < width; at++) {
-          shares[token] += factor * direction[half * width + at] * states[token * width + at];
+          shares[token] +=
+            direction[offset + at] * (factor * states[token * width + at] - centre[offset + at] / ids.length);
         }
       }
     });
-    return shares;
-  }
-
-  /** @internal Where in a text each of its tokens lies. Special tokens lie nowhere. */
-  tokensOf(text: string): ([start: number, end: number] | undefined)[] {
-    return this.#tokens.locate(text);
+    // The vector itself is rounded to floats. The first token takes that difference, so that the shares add up.
+    const whole = this.vectorOf(text).reduce((total, value, at) => total + direction[at] * (value - centre[at]), 0);
+    shares[0] += whole - sum(shares);
+    return this.#tokeniser.locate(text).map((place, token) => ({ share: shares[token], place }));
   }
 
   /** @internal What it takes to encode a megabyte of short texts. */
@@ -110,19 +136,19 @@ export class Encoder {
   }
 
   /** Made on first use, since a thread that only hands texts out never needs it. */
-  get #tokens(): Tokeniser {
+  get #tokeniser(): Tokeniser {
     const { tokenizer, text, architecture } = this.prepared;
-    this.#tokeniser ??= new Tokeniser(tokenizer, text, architecture);
-    return this.#tokeniser;
+    this.#engine.tokeniser ??= new Tokeniser(tokenizer, text, architecture);
+    return this.#engine.tokeniser;
   }
 
-  /** `visit` sees the last layer as the vector's half 0, and the middle layer as its half 1. */
-  #run(texts: readonly (readonly number[])[], visit: (half: number, states: Float32Array) => void): void {
+  /** `visit` sees the last layer and the middle one, each with where its half of the vector starts. */
+  #run(texts: readonly (readonly number[])[], visit: (offset: number, states: Float32Array) => void): void {
     const { architecture, tensors } = this.prepared;
-    this.#network ??= new Network(architecture, tensors);
-    this.#network.run(texts, (layer, states) => {
+    this.#engine.network ??= new Network(architecture, tensors);
+    this.#engine.network.run(texts, (layer, states) => {
       if (layer === architecture.layers) visit(0, states);
-      if (layer === Math.ceil(architecture.layers / 2)) visit(1, states);
+      if (layer === Math.ceil(architecture.layers / 2)) visit(this.dimensions, states);
     });
   }
 }

@@ -18,9 +18,13 @@ interface Library {
   token_to_id(piece: string): number | undefined;
 }
 
+export type TokenPlace = [start: number, end: number];
+
 const WORD = /[^ \t\n\r]+/g;
 /** A run without white space is cut off after this many characters for each token that there is room for. */
 const CHARACTERS_PER_TOKEN = 16;
+/** Chinese characters beyond the first plane, each of which BERT takes as a word. */
+const RARE_CHINESE = /[\u{20000}-\u{2a6df}\u{2a700}-\u{2b81f}\u{2b920}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/gu;
 const MOST_CACHED_WORDS = 50_000;
 const LONGEST_CACHED_WORD = 32;
 
@@ -28,6 +32,7 @@ export class Tokeniser {
   readonly #library: Library;
   readonly #unigram: UnigramModel | undefined;
   readonly #lowerCase: boolean;
+  readonly #normaliser: { lowercase?: boolean; handle_chinese_chars?: boolean } | null;
   readonly #architecture: Architecture;
   /** The tokens before and after every text. */
   readonly #opening: number[];
@@ -43,6 +48,7 @@ export class Tokeniser {
     if (unigram !== undefined) this.#library.model = (words) => words.flatMap((word) => unigram.cut(word));
     this.#unigram = unigram;
     this.#lowerCase = lowerCase;
+    this.#normaliser = json.normalizer;
     this.#architecture = architecture;
     const frame = this.#library.tokenize(prefix.trim(), { add_special_tokens: true }).map((piece) => this.#idOf(piece));
     if (frame.length < 2 || frame.length >= architecture.maxTokens) throw new Error('it does not frame a text');
@@ -56,10 +62,17 @@ export class Tokeniser {
     return id < this.#architecture.vocabulary ? id : 0;
   }
 
+  /** Makes up for two ways in which the library's BERT normaliser differs from the one that encoders were trained with. */
+  #adjusted(word: string): string {
+    let adjusted = this.#lowerCase ? word.toLowerCase() : word;
+    if (this.#normaliser?.lowercase) adjusted = adjusted.replaceAll('Σ', 'σ');
+    return this.#normaliser?.handle_chinese_chars ? adjusted.replace(RARE_CHINESE, ' $& ') : adjusted;
+  }
+
   #piecesOf(word: string): string[] {
     let pieces = this.#cache.get(word);
     if (pieces !== undefined) return pieces;
-    pieces = this.#library.tokenize(this.#lowerCase ? word.toLowerCase() : word);
+    pieces = this.#library.tokenize(this.#adjusted(word));
     if (this.#cache.size === MOST_CACHED_WORDS) this.#cache.clear();
     // A copy, since a slice of a text would keep all of that text alive.
     if (word.length <= LONGEST_CACHED_WORD) this.#cache.set([...word].join(''), pieces);
@@ -88,8 +101,8 @@ export class Tokeniser {
   }
 
   /** The place of each token of `cut`. A piece that normalising has changed gets the rest of its word. */
-  locate(text: string): ([start: number, end: number] | undefined)[] {
-    const places: ([number, number] | undefined)[] = this.#opening.map(() => undefined);
+  locate(text: string): (TokenPlace | undefined)[] {
+    const places: (TokenPlace | undefined)[] = this.#opening.map(() => undefined);
     for (const { word, start, pieces } of this.#wordsOf(text)) {
       const lower = word.toLowerCase();
       let from = 0;

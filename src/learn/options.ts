@@ -4,6 +4,7 @@ import type { Declarations, Given, Kind } from '../base/options.js';
 import { BAYES_OPTIONS, SELECTION_OPTIONS } from '../counts/options.js';
 import { METHODS } from '../model/model-data.js';
 import { TEXT_OPTIONS } from '../text/options.js';
+import { ENCODER_OPTIONS } from './encoder/options.js';
 
 const UNITS: Readonly<Record<string, number>> = {
   '': 1,
@@ -82,6 +83,7 @@ const TRUST_OPTIONS = {
 /** Under the headings of `--help`. */
 export const TRAIN_OPTION_GROUPS = {
   Learning: LEARNING_OPTIONS,
+  Encoder: ENCODER_OPTIONS,
   Text: TEXT_OPTIONS,
   Selection: SELECTION_OPTIONS,
   Rows: ROW_OPTIONS,
@@ -90,6 +92,7 @@ export const TRAIN_OPTION_GROUPS = {
 
 export const TRAIN_OPTIONS = {
   ...LEARNING_OPTIONS,
+  ...ENCODER_OPTIONS,
   ...TEXT_OPTIONS,
   ...SELECTION_OPTIONS,
   ...ROW_OPTIONS,

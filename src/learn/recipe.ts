@@ -5,6 +5,7 @@ import { BAYES_OPTIONS, type CountMethod, type CountSettings, SELECTION_OPTIONS 
 import { createAnalyser } from '../text/analyser.js';
 import type { TextSettings } from '../text/options.js';
 import { languageName } from '../text/tokens/languages.js';
+import { checkEncoderOptions } from './encoder/options.js';
 import { type RecipeOptions, TRAIN_OPTIONS } from './options.js';
 import { PRESETS } from './presets.js';
 
@@ -28,6 +29,7 @@ export function toRecipe(options: object): Recipe {
   };
   const recipe = { ...parseOptions(TRAIN_OPTIONS, given), given };
   checkVocabulary(recipe, recipe.multiLabel);
+  checkEncoderOptions(recipe);
   if (recipe.weightColumn !== undefined && isCountRecipe(recipe)) {
     const problem = `${option('method', recipe.method)} counts each row once.`;
     throw new BagwiseError(

@@ -4,6 +4,8 @@ import { BagwiseError } from '../base/errors.js';
 import { option } from '../base/remedies.js';
 import { combine, withoutZeros } from '../counts/arithmetic.js';
 import type { Counts } from '../counts/counts.js';
+import type { Encoder } from '../encoder/encoder.js';
+import { encoderFor } from '../encoder/lookup.js';
 import { learnedFromCounts } from '../model/components/counts.js';
 import { Model } from '../model/model.js';
 import type { TrainingSize } from '../model/model-data.js';
@@ -11,11 +13,12 @@ import { type Analyser, createAnalyser } from '../text/analyser.js';
 import { tokensIn } from '../text/vocabulary/bag.js';
 import { countRows } from './bayes/corpus-counts.js';
 import { countLearner } from './bayes/count-learner.js';
-import { blendedLearner } from './blend/auto.js';
+import { blendedLearner, type MemberFitter } from './blend/auto.js';
 import { checkExtracted, checkTerms } from './data/checks.js';
 import { bagAt, type Corpus, tokenise } from './data/corpus.js';
 import type { Dataset } from './data/dataset.js';
 import { Task } from './data/task.js';
+import { vectorColumnOf } from './encoder/options.js';
 import { type Assessment, finish } from './final-model.js';
 import { countSettingsOf, isCountRecipe, isOpenRecipe, type Recipe, selectsTerms, textSettingsOf } from './recipe.js';
 import { featureScaleOf } from './svm/scale.js';
@@ -30,6 +33,7 @@ interface Tokenised {
   readonly analyser: Analyser;
   readonly corpus: Corpus;
   total?: Counts;
+  head?: MemberFitter;
 }
 
 function trainingSizeOf(task: Task, corpus: Corpus): TrainingSize {
@@ -46,6 +50,7 @@ export class Trainer {
   readonly #dataset: Dataset;
   readonly #controls: Controls;
   readonly #tokenised = new Map<string, Tokenised>();
+  #encoder: Encoder | undefined;
 
   constructor(dataset: Dataset, controls: Controls) {
     this.#dataset = dataset;
@@ -73,6 +78,8 @@ export class Trainer {
         `${problem} Add rows, or train on more of them (${option('folds')}, ${option('holdout')}, ${option('at')}).`,
       );
     }
+    // These models will be asked about the dataset's other rows, which need not be encoded again.
+    this.#encoder = (await this.#findEncoder(recipe))?.remembering();
     return (await this.#train(recipe, rows, { signal: this.#controls.signal })).model;
   }
 
@@ -100,12 +107,39 @@ export class Trainer {
     const { fewestDocuments } = featureScaleOf(dataset, recipe);
     const learner = isCountRecipe(recipe)
       ? countLearner(task, recipe, analyser, (some) => this.#countsOf(tokenised, some))
-      : await blendedLearner(task, { dataset, corpus, text: base.text, recipe, fewestDocuments }, [], controls);
+      : await blendedLearner(
+          task,
+          { dataset, corpus, text: base.text, recipe, fewestDocuments },
+          await this.#membersOf(recipe, tokenised),
+          controls,
+        );
     const { data, assessment } = finish(
       { task, recipe, learner, base, trainedOn: trainingSizeOf(task, corpus) },
       controls,
     );
     return { model: new Model(data, analyser), assessment };
+  }
+
+  async #findEncoder({ encoder, method }: Recipe): Promise<Encoder | undefined> {
+    if (encoder !== undefined && method === 'auto') this.#encoder ??= await encoderFor(encoder, this.#controls);
+    return this.#encoder;
+  }
+
+  /** The learners that join the sparse ones: a head, if there is an encoder or the rows have vectors. */
+  async #membersOf(recipe: Recipe, tokenised: Tokenised): Promise<MemberFitter[]> {
+    const dataset = this.#dataset;
+    const column = vectorColumnOf(recipe, dataset.rows);
+    if (recipe.method !== 'auto' || (recipe.encoder === undefined && column === undefined)) return [];
+    const { headFitter } = await import('./encoder/member.js');
+    await this.#findEncoder(recipe);
+    tokenised.head ??= await headFitter(
+      dataset,
+      this.#encoder ?? (column as string),
+      tokenised.analyser,
+      recipe,
+      this.#controls,
+    );
+    return [tokenised.head];
   }
 
   async #tokenise(recipe: Recipe): Promise<Tokenised> {

@@ -34,8 +34,8 @@ export class WordCredits {
     this.#others = others;
   }
 
-  /** Shares an amount equally among the tokens that a stretch of the text touches or, if none, its other pieces. */
-  spread(amount: number, start: number, end: number): void {
+  /** Shares an amount equally among the tokens that a stretch of the text touches or, if none, its other pieces. Says whether there were any. */
+  spread(amount: number, start: number, end: number): boolean {
     for (const spans of [this.#tokens, this.#others]) {
       const first = firstEndingAfter(spans, start);
       let after = first;
@@ -43,8 +43,9 @@ export class WordCredits {
       for (const span of spans.slice(first, after)) {
         this.#credits.set(span, (this.#credits.get(span) ?? 0) + amount / (after - first));
       }
-      if (after > first) return;
+      if (after > first) return true;
     }
+    return false;
   }
 
   add(name: string, amount: number): void {

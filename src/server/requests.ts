@@ -10,7 +10,7 @@ import { PREDICT_OPTIONS } from '../model/prediction.js';
 import { type Body, parseBody, readBytes } from '../web/body.js';
 import { Refusal } from '../web/refusals.js';
 
-const DOCUMENT_KEYS = ['text', 'fields', 'mail'];
+const DOCUMENT_KEYS = ['text', 'fields', 'vector', 'mail'];
 const OPTION_KEYS = Object.keys(PREDICT_OPTIONS);
 export const PREDICT_KEYS = [...DOCUMENT_KEYS, 'texts', ...OPTION_KEYS];
 export const EXPLAIN_KEYS = [...DOCUMENT_KEYS, 'predict'];
@@ -25,10 +25,10 @@ export async function bodyOf(request: IncomingMessage, maxBody: number, keys: re
 }
 
 /** The document of `{ text, fields }` or of `{ mail }`. */
-export function documentOf({ text, fields, mail }: Body): Document | Promise<Document> {
+export function documentOf({ text, fields, vector, mail }: Body): Document | Promise<Document> {
   if (mail === undefined) {
     if (typeof text !== 'string') throw new Refusal('bad-request', '"text" or "mail" must be given, as a string.');
-    return toDocument({ text, fields } as Document);
+    return toDocument({ text, fields, vector } as Document);
   }
   if (text !== undefined || fields !== undefined) {
     throw new Refusal('bad-request', 'send "text" and its "fields", or "mail", but not both.');

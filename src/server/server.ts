@@ -9,11 +9,18 @@ import { watchModel } from './watched-model.js';
 /** Serves the model in a file over HTTP, and follows that file when it is replaced. */
 export async function serve(
   path: string,
-  options: Given<typeof SERVER_OPTIONS>,
+  options: Given<typeof SERVER_OPTIONS> & { encoder?: string },
   controls: Controls,
 ): Promise<RunningServer> {
   const settings = parseOptions(SERVER_OPTIONS, options);
-  const watched = await watchModel(path, controls);
+  const watched = await watchModel(path, options.encoder, controls);
   const metrics = new Metrics(watched);
-  return listen(createApp(watched, metrics, settings), { ...settings, onRequest: metrics.onRequest }, controls);
+  const app = createApp(watched, metrics, settings);
+  try {
+    const { url, close } = await listen(app, { ...settings, onRequest: metrics.onRequest }, controls);
+    return { url, close: () => close().finally(() => watched.current.close()) };
+  } catch (error) {
+    await watched.current.close();
+    throw error;
+  }
 }

@@ -22,9 +22,9 @@ export interface WatchedModel {
 }
 
 /** Loads a model, and again whenever its file changes. Watching keeps no process alive. */
-export async function watchModel(path: string, controls: Controls): Promise<WatchedModel> {
+export async function watchModel(path: string, encoder: string | undefined, controls: Controls): Promise<WatchedModel> {
   let version = await versionOf(path);
-  const watched = { current: await openAnswerer(path), failures: 0 };
+  const watched = { current: await openAnswerer(path, { encoder, ...controls }), failures: 0 };
 
   async function follow(): Promise<never> {
     for (;;) {
@@ -33,7 +33,9 @@ export async function watchModel(path: string, controls: Controls): Promise<Watc
       if (latest === version) continue;
       version = latest;
       try {
-        watched.current = await openAnswerer(path);
+        const previous = watched.current;
+        watched.current = await openAnswerer(path, { encoder, ...controls });
+        void previous.close();
         inform(controls, `Reloaded ${path}: the model is now ${watched.current.model.id}.`);
       } catch (error) {
         watched.failures++;

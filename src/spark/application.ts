@@ -7,6 +7,7 @@ import { type Controls, inform, warn } from '../base/controls.js';
 import type { Parsed } from '../base/options.js';
 import { printable } from '../base/printable.js';
 import type { Model } from '../model/model.js';
+import { encoderOf } from '../model/sharing.js';
 import { launch, needSparkSql } from './launch.js';
 import type { Location } from './locations.js';
 import type { SPARK_OPTIONS } from './options.js';
@@ -31,10 +32,17 @@ function stage(application: Application): { folder: string; args: string[] } {
   copyFileSync(require.resolve('#spark-executor'), join(folder, FILES.script));
   writeFileSync(join(folder, FILES.task), JSON.stringify(task));
   if (model !== undefined) writeFileSync(join(folder, FILES.model), model.toBytes());
+  const encoder = model && encoderOf(model);
+  if (encoder !== undefined) writeFileSync(join(folder, FILES.encoder), encoder.prepared.bytes);
   writeFileSync(join(folder, 'job.sql'), sqlOf(application));
 
   const uriOf = (name: string): string => pathToFileURL(join(folder, name)).href.replaceAll(',', '%2C');
-  const shipped = [FILES.script, FILES.task, ...(model === undefined ? [] : [FILES.model])];
+  const shipped = [
+    FILES.script,
+    FILES.task,
+    ...(model === undefined ? [] : [FILES.model]),
+    ...(encoder === undefined ? [] : [FILES.encoder]),
+  ];
   const settings = [
     // No metastore, which takes seconds to start and leaves files in the working folder.
     'spark.sql.catalogImplementation=in-memory',

@@ -1,18 +1,19 @@
 // The program that Spark pipes partitions through: `node bagwise-executor.cjs STEP`. It is bundled into one file.
 
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Controls } from '../base/controls.js';
 import { BagwiseError, templateOf } from '../base/errors.js';
 import { inlineExecutor, type Job } from '../base/jobs.js';
 import { printable, printableJson } from '../base/printable.js';
 import { asFlag, worded } from '../base/remedies.js';
+import { readPrepared } from '../encoder/prepared-file.js';
 import { evaluateJob } from '../evaluate/test/evaluator.js';
 import { WarningTally } from '../formats/pipeline/parse-warnings.js';
 import type { ParsedRow } from '../formats/pipeline/rows.js';
 import { countJob } from '../learn/bayes/count.js';
-import { load } from '../model/load.js';
+import { receiveModel, type SentModel } from '../model/sharing.js';
 import { predictJob } from '../node/files/predict-job.js';
 import { overBlocks } from '../node/threads/over-blocks.js';
 import { concludeTest, concludeTraining } from './conclusions.js';
@@ -24,9 +25,15 @@ import { type Addable, addPieces, COUNTS, EVALUATIONS, piecesOf, type Total } fr
 const { stdout, stderr } = process;
 /** It stays open when a step fails, so that the rest can be drained. */
 const stdin: AsyncIterable<Uint8Array> = process.stdin.iterator({ destroyOnReturn: false });
-const shipped = (name: string): Buffer => readFileSync(join(dirname(process.argv[1]), name));
+const pathOf = (name: string): string => join(dirname(process.argv[1]), name);
+const shipped = (name: string): Buffer => readFileSync(pathOf(name));
 const task: SparkTask = JSON.parse(shipped(FILES.task).toString());
 const addable: Addable<unknown, unknown> = task.kind === 'train' ? COUNTS : EVALUATIONS;
+
+async function shippedModel(): Promise<SentModel> {
+  const encoder = existsSync(pathOf(FILES.encoder)) ? await readPrepared(shipped(FILES.encoder)) : undefined;
+  return { bytes: shipped(FILES.model), encoder };
+}
 
 async function write(output: string | Uint8Array): Promise<void> {
   if (!stdout.write(output)) await once(stdout, 'drain');
@@ -60,7 +67,7 @@ async function run<Setup, Output, Summary>(
 
 async function summarise(): Promise<Total<unknown>> {
   if (task.kind === 'train') return run(countJob, { text: task.text, allowsManyLabels: true });
-  const model = shipped(FILES.model);
+  const model = await shippedModel();
   return run(evaluateJob(), { model, ...(task.kind === 'test' && task.scoring) });
 }
 
@@ -70,7 +77,7 @@ const STEPS: Record<SparkStep, () => Promise<unknown>> = {
     const [types] = await all(linesOf(stdin));
     await writeRow(Buffer.from(outputSchema(JSON.parse(types), (task as PredictTask).answers)).toString('base64'));
   },
-  predict: () => run(predictJob, { model: shipped(FILES.model), settings: (task as PredictTask).answers }, write),
+  predict: async () => run(predictJob, { model: await shippedModel(), settings: (task as PredictTask).answers }, write),
   async summarise() {
     for (const [shard, piece] of piecesOf(addable, await summarise())) await writeRow(shard, piece);
   },
@@ -84,7 +91,7 @@ const STEPS: Record<SparkStep, () => Promise<unknown>> = {
     const controls: Controls = { onNote: ({ template }) => stderr.write(`${printable(worded(template, asFlag))}\n`) };
     if (task.kind === 'train') await write((await concludeTraining(task, printed, controls)).toBytes());
     if (task.kind !== 'test') return;
-    const { evaluation } = await concludeTest(await load(shipped(FILES.model)), task, printed, controls);
+    const { evaluation } = await concludeTest(await receiveModel(await shippedModel()), task, printed, controls);
     await writeRow(printableJson(evaluation));
   },
 };

@@ -9,6 +9,7 @@ import { EVALUATE_OPTIONS } from '../evaluate/test/options.js';
 import type { Needs } from '../formats/pipeline/rows.js';
 import { isOpenRecipe, textSettingsOf, toRecipe } from '../learn/recipe.js';
 import type { Model } from '../model/model.js';
+import { columnsToKeep } from '../model/sharing.js';
 import { columnChoicesOf } from '../node/files/files.js';
 import type { AnswerSettings } from '../node/files/predict-job.js';
 import { usesFields } from '../text/options.js';
@@ -64,7 +65,11 @@ export async function trainingJob(
 
 export async function testingJob(model: Model, data: readonly string[], options: object): Promise<SparkJob<Findings>> {
   const scoring = evaluatorOptionsOf(model, options);
-  const needs = { labels: 'required', fields: model.usesFields, keep: scoring.by ? [scoring.by] : [] } as const;
+  const needs = {
+    labels: 'required',
+    fields: model.usesFields,
+    keep: [...columnsToKeep(model), ...(scoring.by ? [scoring.by] : [])],
+  } as const;
   const { reading, ...opened } = await open(data, options, needs, model);
   const task = { kind: 'test', options: pickOptions(EVALUATE_OPTIONS, options), scoring, reading } as const;
   const application = { ...opened, task, statements: summingSql(opened.inputs) };
@@ -82,7 +87,13 @@ export async function predictingJob(
 ): Promise<SparkJob<void>> {
   const { output: name, to, overwrite } = parseOptions(SPARK_OUTPUT_OPTIONS, options);
   if (name === undefined || name === '-') throw new BagwiseError('bad-option', 'name the folder to write with -o.');
-  const needs = { labels: 'unused', fields: model.usesFields, everyRow: true, own: true } as const;
+  const needs = {
+    labels: 'unused',
+    fields: model.usesFields,
+    keep: columnsToKeep(model),
+    everyRow: true,
+    own: true,
+  } as const;
   const { reading, ...opened } = await open(data, options, needs, model);
   const { inputs } = opened;
   checkOutput(name, inputs, overwrite);

@@ -12,7 +12,12 @@ import type { TextSettings } from '../text/options.js';
 import type { SPARK_READ_OPTIONS } from './options.js';
 
 /** Spark puts these in the working folder of each program that `TRANSFORM` starts. */
-export const FILES = { script: 'bagwise-executor.cjs', task: 'bagwise-task.json', model: 'bagwise-model' } as const;
+export const FILES = {
+  script: 'bagwise-executor.cjs',
+  task: 'bagwise-task.json',
+  encoder: 'bagwise.encoder',
+  model: 'bagwise-model',
+} as const;
 
 export type SparkStep = 'plan' | 'schema' | 'predict' | 'summarise' | 'add' | 'finish';
 

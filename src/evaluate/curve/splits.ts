@@ -7,6 +7,7 @@ import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
 import { checkRows } from '../../learn/data/checks.js';
 import { collectJob, type Dataset } from '../../learn/data/dataset.js';
+import { vectorColumnOf } from '../../learn/encoder/options.js';
 import { copyKey } from '../../learn/folds/groups.js';
 import type { Recipe } from '../../learn/recipe.js';
 import { usesFields } from '../../text/options.js';
@@ -26,6 +27,7 @@ export async function splitWithTestData(
     ...controls,
     labels: true,
     fields: usesFields(recipe),
+    keep: [vectorColumnOf(recipe, dataset.rows) ?? []].flat(),
     onOutput,
   });
   const rows = batches.flat();

@@ -8,6 +8,7 @@ import { type Examples, toSource } from '../../base/source.js';
 import { checkRows } from '../../learn/data/checks.js';
 import { type Evaluation, rowsIn, type TestResult } from '../../metrics/evaluation.js';
 import { Model } from '../../model/model.js';
+import { columnsToKeep, costOf, type SentModel, sendModel } from '../../model/sharing.js';
 import { checkSlices } from '../slices.js';
 import { addEvaluatorSummaries, type EvaluatorOptions, type EvaluatorSummary, evaluateJob } from './evaluator.js';
 import { type DetailOptions, type Findings, findingsOf } from './findings.js';
@@ -110,12 +111,18 @@ export async function evaluateInDetail(
     ...details,
     ...evaluatorOptionsOf(model, options),
     // Only a worker asks for the bytes, so a small input never pays for encoding a large model.
-    get model(): Uint8Array {
-      return model.toBytes();
+    get model(): SentModel {
+      return sendModel(model);
     },
   };
   const { onNote, onProgress, signal } = options;
-  const needs = { labels: true, fields: model.usesFields, columns: model.columns, keep: setup.by ? [setup.by] : [] };
+  const needs = {
+    labels: true,
+    fields: model.usesFields,
+    columns: model.columns,
+    keep: [...columnsToKeep(model), ...(setup.by ? [setup.by] : [])],
+    cost: costOf(model),
+  };
   const parts = await toSource(examples).scan(evaluateJob(model), setup, { onNote, onProgress, signal, ...needs });
   return concludeEvaluation(model, parts, options);
 }

@@ -6,9 +6,9 @@ import type { Answer } from '../../metrics/answer.js';
 import type { Probabilities } from '../../metrics/ranking.js';
 import type { Classifier } from '../../model/classifier.js';
 import type { DecisionOptions } from '../../model/decision.js';
-import { load } from '../../model/load.js';
 import type { Model } from '../../model/model.js';
 import type { Prediction } from '../../model/prediction.js';
+import { receiveModel, type SentModel } from '../../model/sharing.js';
 import { type Bag, tokensIn } from '../../text/vocabulary/bag.js';
 import { addResults, type CollectorOptions, type PartialResult, ResultCollector } from './findings.js';
 
@@ -121,7 +121,7 @@ export function addEvaluatorSummaries(parts: readonly EvaluatorSummary[]): Evalu
 }
 
 export interface EvaluatorSetup extends EvaluatorOptions {
-  readonly model: Uint8Array;
+  readonly model: SentModel;
 }
 
 /** Scores the rows that one thread gets. A thread that already holds the model passes it, and loads none. */
@@ -130,10 +130,11 @@ export function evaluateJob(held?: Model): Job<EvaluatorSetup, readonly Row[], v
     name: 'evaluate',
     async start(setup) {
       const { labels, thresholds, mistakes, outside, by } = setup;
-      const model = held ?? (await load(setup.model));
+      const model = held ?? (await receiveModel(setup.model));
       const evaluator = new Evaluator(model, { labels, thresholds, mistakes, outside, by });
       return {
         step(rows) {
+          for (const scorer of model.classifier.scorers) scorer.expect?.(rows);
           for (const row of rows) evaluator.add(row);
         },
         finish: () => evaluator.summary(),

@@ -6,6 +6,7 @@ import { byCodePoint } from '../../base/labels.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
 import type { ColumnChoices, RowSource } from '../../base/source.js';
+import { VECTOR_PROPERTY } from '../../encoder/given-vectors.js';
 import { usesFields } from '../../text/options.js';
 import { findGroups, type Groups } from '../folds/groups.js';
 import { checkVocabulary, isCountRecipe, type Recipe } from '../recipe.js';
@@ -91,7 +92,9 @@ export async function readRows(
     checkLimit(characters, MOST_CHARACTERS);
     checkLimit(rows.length, MOST_ROWS);
   }
-  const needs = { labels: true, fields: usesFields(recipe), keep: [...roleColumns(recipe), ...keep] };
+  // A program's examples may bring vectors unasked. A file's column must be named.
+  const vectors = recipe.vectorColumn ?? (Symbol.asyncIterator in source ? [] : VECTOR_PROPERTY);
+  const needs = { labels: true, fields: usesFields(recipe), keep: [...roleColumns(recipe), ...keep].concat(vectors) };
   await source.scan(collectJob, undefined, { ...controls, ...needs, onOutput });
   checkRows(rows.length, skipped, controls);
   return rows;

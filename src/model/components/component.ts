@@ -20,6 +20,8 @@ export type Lead = (row: Float64Array) => number;
 export interface Scorer {
   /** What it adds to each label's score, whatever the document. */
   readonly bias: Float64Array;
+  /** Is told which documents come next, if it can work on several more quickly than on each alone. */
+  expect?(documents: readonly Document[]): void;
   /** Adds its scores, with their bias, and its evidence. */
   addScores(document: Document, scored: Scored): void;
   /** Shares its part of a lead, without the bias, out among the document's words. */

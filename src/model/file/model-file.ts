@@ -1,8 +1,10 @@
 // docs/model-file.md describes the format.
+
 import { BagwiseError } from '../../base/errors.js';
 import { listed } from '../../base/phrases.js';
 import type { Component } from '../components/component.js';
 import { CountsComponent } from '../components/counts.js';
+import { HeadComponent } from '../components/head.js';
 import { LinearComponent } from '../components/linear.js';
 import type { TermsComponent } from '../components/terms.js';
 import type { ModelData } from '../model-data.js';
@@ -25,6 +27,7 @@ import { array, object, string } from './shapes.js';
 const DECODERS: Readonly<Record<string, (sections: Sections, header: Header) => Component>> = {
   counts: CountsComponent.decode,
   linear: LinearComponent.decode,
+  head: HeadComponent.decode,
 };
 
 export function encodeModel(data: ModelData): Uint8Array<ArrayBuffer> {

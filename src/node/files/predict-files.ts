@@ -2,6 +2,7 @@ import { AnswerColumns } from '../../formats/answers/columns.js';
 import { answerWriter } from '../../formats/answers/writers.js';
 import type { Needs } from '../../formats/pipeline/rows.js';
 import type { Model } from '../../model/model.js';
+import { columnsToKeep, costOf, type SentModel, sendModel } from '../../model/sharing.js';
 import type { Write } from '../store/output-file.js';
 import type { Files } from './files.js';
 import { type AnswerSettings, answerer, type PredictSetup, predictJob } from './predict-job.js';
@@ -14,7 +15,7 @@ export async function predictFiles(
   write: Write,
 ): Promise<void> {
   const own = given.form !== 'labels' && given.form !== 'terminal';
-  const needs: Needs = { labels: 'unused', fields: model.usesFields, everyRow: true, own };
+  const needs: Needs = { labels: 'unused', fields: model.usesFields, keep: columnsToKeep(model), everyRow: true, own };
   const { first, blocks } = await files.begin(needs, model.columns);
   const settings = { ...given, layout: first?.layout ?? { names: ['text'] } };
   if (own) new AnswerColumns(settings).checkAgainst(settings.layout.names, { file: first?.file });
@@ -22,13 +23,13 @@ export async function predictFiles(
 
   // The main thread has the model already, so it is turned into bytes only if a worker starts.
   const job = { ...predictJob, start: () => answerer(model, settings) };
-  let bytes: Uint8Array | undefined;
+  let sent: SentModel | undefined;
   const setup: PredictSetup = {
     settings,
     get model() {
-      bytes ??= model.toBytes();
-      return bytes;
+      sent ??= sendModel(model);
+      return sent;
     },
   };
-  await files.run(job, setup, blocks, needs, { onOutput: write });
+  await files.run(job, setup, blocks, needs, { cost: costOf(model), onOutput: write });
 }

@@ -3,8 +3,8 @@ import type { Job, Runner } from '../../base/jobs.js';
 import type { RowAnswer } from '../../formats/answers/columns.js';
 import { answerWriter, type WriterSettings } from '../../formats/answers/writers.js';
 import type { ParsedRow } from '../../formats/pipeline/rows.js';
-import { load } from '../../model/load.js';
 import type { Model } from '../../model/model.js';
+import { receiveModel, type SentModel } from '../../model/sharing.js';
 
 export interface AnswerSettings extends WriterSettings {
   readonly minConfidence?: number;
@@ -13,7 +13,7 @@ export interface AnswerSettings extends WriterSettings {
 }
 
 export interface PredictSetup {
-  readonly model: Uint8Array;
+  readonly model: SentModel;
   readonly settings: AnswerSettings;
 }
 
@@ -38,6 +38,7 @@ export function answerer({ classifier }: Model, settings: AnswerSettings): Answe
   }
   return {
     step(entries) {
+      for (const scorer of classifier.scorers) scorer.expect?.(entries);
       let lines = '';
       for (const entry of entries) {
         try {
@@ -54,5 +55,5 @@ export function answerer({ classifier }: Model, settings: AnswerSettings): Answe
 
 export const predictJob: Job<PredictSetup, readonly ParsedRow[], string, void> = {
   name: 'predict',
-  start: async ({ model, settings }) => answerer(await load(model), settings),
+  start: async ({ model, settings }) => answerer(await receiveModel(model), settings),
 };

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { BagwiseError } from '../../base/errors.js';
 import { pickOptions } from '../../base/options.js';
+import { provideEncoders } from '../../encoder/lookup.js';
 import { type RecipeOptions, TRAIN_OPTIONS } from '../../learn/options.js';
 import { languageName } from '../../text/tokens/languages.js';
+import { getEncoder } from '../encoders/get-encoder.js';
 import { systemError } from '../system-error.js';
 
 async function readText(file: string): Promise<string> {
@@ -16,10 +18,12 @@ async function readText(file: string): Promise<string> {
   }
 }
 
-/** What `--rules` and `--stop-words` name, which an output must not be. */
+/** What `--rules`, `--stop-words` and `--encoder` name, which an output must not be. */
 export function recipePathsOf(flags: object): string[] {
-  const { rules, stopWords } = pickOptions(TRAIN_OPTIONS, flags);
-  return [rules, stopWords].filter((path) => typeof path === 'string');
+  const { rules, stopWords, encoder } = pickOptions(TRAIN_OPTIONS, flags);
+  return [rules, stopWords, typeof encoder === 'string' && existsSync(encoder) && encoder].filter(
+    (path) => typeof path === 'string',
+  );
 }
 
 /** The training options among a command's flags, with the files that `--rules` and `--stop-words` name read in. */
@@ -38,5 +42,6 @@ export async function recipeOptionsOf(flags: object): Promise<RecipeOptions> {
   ) {
     options.stopWords = await readText(stopWords);
   }
+  if (typeof options.encoder === 'string') provideEncoders(getEncoder);
   return options;
 }

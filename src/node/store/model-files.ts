@@ -1,9 +1,12 @@
 import { open } from 'node:fs/promises';
+import { CONTROLS, type Controls } from '../../base/controls.js';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { toggle } from '../../base/kinds.js';
 import { parseOptions, refuseUnknown } from '../../base/options.js';
+import type { Encoder } from '../../encoder/encoder.js';
+import type { EncoderName } from '../../encoder/name.js';
 import { checkMagic } from '../../model/file/container.js';
-import { load } from '../../model/load.js';
+import { openModel } from '../../model/load.js';
 import { Model } from '../../model/model.js';
 import { systemError } from '../system-error.js';
 import { OutputFile } from './output-file.js';
@@ -22,14 +25,25 @@ async function readModelFile(path: string | URL): Promise<Uint8Array> {
 }
 
 /**
- * Opens a model's file.
+ * Opens a model's file. If the model has an encoder from the hub, that is taken from the cache or downloaded. `encoder`
+ * gives it, or names the folder or prepared file where it is.
  *
  * @example
  * const model = await loadModel('tickets.bagwise');
  */
-export async function loadModel(path: string | URL): Promise<Model> {
+export async function loadModel(
+  path: string | URL,
+  options: Controls & { encoder?: Encoder | string } = {},
+): Promise<Model> {
+  refuseUnknown(options, { encoder: true }, CONTROLS);
+  const { encoder, ...controls } = options;
+  async function encoderNamed({ repository, commit }: EncoderName): Promise<Encoder | undefined> {
+    if (typeof encoder === 'object') return encoder;
+    const name = encoder ?? (repository && commit && { repository, commit });
+    return name ? (await import('../encoders/find.js')).findEncoder(name, controls) : undefined;
+  }
   try {
-    return await load(await readModelFile(path));
+    return await openModel(await readModelFile(path), encoderNamed);
   } catch (error) {
     throw locate(systemError(error, String(path)), { file: String(path) });
   }

@@ -12,6 +12,8 @@ const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> =
   evaluate: async () => overBlocks((await import('../../evaluate/test/evaluator.js')).evaluateJob()),
   collect: async () => overBlocks((await import('../../learn/data/dataset.js')).collectJob),
   encode: async () => (await import('../../encoder/encode-job.js')).encodeJob,
+  head: async () => (await import('../../learn/encoder/head-job.js')).headJob,
+  answer: async () => (await import('./answer-job.js')).answerJob,
   tokenise: async () => (await import('../../learn/data/corpus.js')).tokeniseJob,
   solve: async () => (await import('../../learn/svm/solve-job.js')).solveJob,
 };

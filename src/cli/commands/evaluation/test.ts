@@ -4,9 +4,9 @@ import { EVALUATE_OPTIONS } from '../../../evaluate/test/options.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
 import { coverageOf } from '../../../metrics/confidence.js';
 import { openFiles } from '../../../node/files/read.js';
-import { loadModel } from '../../../node/store/model-files.js';
 import { type Command, JSON_OPTION } from '../../command.js';
 import { TEST_PATHS } from '../../figure-paths.js';
+import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
 import { formatEvaluation } from '../../print/evaluation.js';
 import { print, printJson } from '../../print/terminal.js';
 import { REPORT_OPTION, Reporter } from '../../report.js';
@@ -17,6 +17,7 @@ export const command: Command = {
   details: 'The main figures score every row, also those whose answer the model would withhold.',
   options: {
     Evaluation: { ...EVALUATE_OPTIONS, ...REQUIRE_OPTION, ...JSON_OPTION, ...REPORT_OPTION },
+    Model: MODEL_OPTIONS,
     Input: READ_OPTIONS,
   },
   examples: [
@@ -29,7 +30,7 @@ export const command: Command = {
     const requirements = new Requirements(flags, TEST_PATHS);
     const reporter = new Reporter(flags, paths);
     const files = openFiles(paths, pickOptions(READ_OPTIONS, flags));
-    const model = await loadModel(modelPath);
+    const model = await modelAt(modelPath, flags);
     requirements.checkLabels(model.labels);
     reporter.check([modelPath, ...(await files.paths())]);
     const options = { ...pickOptions(EVALUATE_OPTIONS, flags), ...reporter.controls };

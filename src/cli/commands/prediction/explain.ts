@@ -3,9 +3,10 @@ import { type Declarations, type Parsed, parseOptions, pickOptions } from '../..
 import { printable } from '../../../base/printable.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
 import type { Model } from '../../../model/model.js';
+import { columnsToKeep } from '../../../model/sharing.js';
 import { strongestTerms } from '../../../model/strongest-terms.js';
-import { loadModel } from '../../../node/store/model-files.js';
 import { type Command, type Flags, JSON_OPTION } from '../../command.js';
+import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
 import { formatDescription } from '../../print/description.js';
 import { formatExplanation } from '../../print/explanation.js';
 import { print, printJson, terminalControls } from '../../print/terminal.js';
@@ -25,7 +26,7 @@ async function explainRows(
 ): Promise<void> {
   const { openFiles } = await import('../../../node/files/read.js');
   const files = openFiles(paths, { ...pickOptions(READ_OPTIONS, flags), onNote: terminalControls.onNote });
-  const needs = { labels: 'unused', fields: model.usesFields } as const;
+  const needs = { labels: 'unused', fields: model.usesFields, keep: columnsToKeep(model) } as const;
   const { blocks } = await files.begin(needs, model.columns);
   for await (const { entries } of files.parse(blocks, needs)) {
     for (const row of entries) {
@@ -39,7 +40,7 @@ export const command: Command = {
   arguments: '<model> [data...]',
   details:
     "Without data or --text, it shows the model's settings, size and estimate, and each label's strongest terms.",
-  options: { Explanation: OPTIONS, Input: READ_OPTIONS },
+  options: { Explanation: OPTIONS, Model: MODEL_OPTIONS, Input: READ_OPTIONS },
   examples: [
     'explain tickets.bagwise --text "my card has not arrived"',
     'explain spam.bagwise mistake.eml',
@@ -49,7 +50,7 @@ export const command: Command = {
     const options = parseOptions(OPTIONS, flags);
     const { text, top, json } = options;
     checkTextOrData(text, data);
-    const model = await loadModel(path);
+    const model = await modelAt(path, flags);
     if (data.length > 0 || flags.as !== undefined) return explainRows(model, data, flags, options);
     if (text !== undefined)
       return json ? printJson(model.explain(text)) : print(formatExplanation(model, { text }, top));

@@ -6,11 +6,11 @@ import { answerWriter, type Form } from '../../../formats/answers/writers.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
 import { PREDICT_OPTIONS } from '../../../model/prediction.js';
 import { answerer } from '../../../node/files/predict-job.js';
-import { loadModel } from '../../../node/store/model-files.js';
 import type { Write } from '../../../node/store/output-file.js';
 import { ANSWERS_FILE, labelsFile } from '../../../node/store/output-kinds.js';
 import { ANSWER_OPTIONS, checkAnswerOptions } from '../../answer-options.js';
 import { type Command, JSON_OPTION } from '../../command.js';
+import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
 import { controlsBeside, OUTPUT_OPTION, withOutput } from '../../output.js';
 import { printJson } from '../../print/terminal.js';
 import { checkTextOrData } from '../../text-or-data.js';
@@ -38,7 +38,7 @@ function formOf({ output, to, json }: Parsed<typeof OPTIONS>): Form {
 export const command: Command = {
   arguments: '<model> [data...]',
   details: 'Each row is written with its own columns, then the answer. Without data or --text, standard input is read.',
-  options: { Answers: OPTIONS, Input: READ_OPTIONS },
+  options: { Answers: OPTIONS, Model: MODEL_OPTIONS, Input: READ_OPTIONS },
   examples: [
     'predict tickets.bagwise --text "my card has not arrived"',
     'predict tickets.bagwise new.csv -o labelled.csv',
@@ -48,7 +48,7 @@ export const command: Command = {
     const options = parseOptions(OPTIONS, flags);
     checkTextOrData(options.text, paths);
     const form = formOf(options);
-    const model = await loadModel(modelPath);
+    const model = await modelAt(modelPath, flags);
     checkAnswerOptions(model, options);
     const settings = { ...options, form, multiLabel: model.multiLabel };
     const kind = form === 'labels' ? labelsFile(model.labels.map(printable)) : ANSWERS_FILE;

@@ -3,13 +3,13 @@ import { EVALUATE_OPTIONS } from '../../../evaluate/test/options.js';
 import { TRAIN_OPTION_GROUPS } from '../../../learn/options.js';
 import { coverageOf } from '../../../metrics/confidence.js';
 import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
-import { loadModel } from '../../../node/store/model-files.js';
 import { save } from '../../../node/store/model-updates.js';
 import { MODEL_FILE } from '../../../node/store/output-kinds.js';
 import { predictingJob, type SparkJob, testingJob, trainingJob } from '../../../spark/jobs.js';
 import { SPARK_OPTIONS, SPARK_OUTPUT_OPTIONS, SPARK_READ_OPTIONS } from '../../../spark/options.js';
 import { ANSWER_OPTIONS, checkAnswerOptions } from '../../answer-options.js';
 import { type Command, type CommandGroup, type Flags, JSON_OPTION } from '../../command.js';
+import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
 import { FORCE_OPTION, outputFile } from '../../output.js';
 import { formatEvaluation } from '../../print/evaluation.js';
 import { DEFAULT_MODEL_PATH, outputOption, printSummary } from '../../print/model-summary.js';
@@ -49,11 +49,11 @@ const train: Command = {
 const predict: Command = {
   arguments: '<model> <data...>',
   details,
-  options: { Output: SPARK_OUTPUT_OPTIONS, Answers: ANSWER_OPTIONS, ...COMMON },
+  options: { Output: SPARK_OUTPUT_OPTIONS, Answers: ANSWER_OPTIONS, Model: MODEL_OPTIONS, ...COMMON },
   examples: ['spark predict quality.bagwise pages.parquet -o good --label good --min-probability 0.9'],
   async run([modelPath, ...data], flags) {
     const options = parseOptions(ANSWER_OPTIONS, flags);
-    const model = await loadModel(modelPath);
+    const model = await modelAt(modelPath, flags);
     checkAnswerOptions(model, options);
     await perform(await predictingJob(model, data, flags, { ...options, multiLabel: model.multiLabel }), flags);
   },
@@ -62,11 +62,11 @@ const predict: Command = {
 const test: Command = {
   arguments: '<model> <data...>',
   details,
-  options: { Evaluation: { ...EVALUATE_OPTIONS, ...JSON_OPTION }, ...COMMON },
+  options: { Evaluation: { ...EVALUATE_OPTIONS, ...JSON_OPTION }, Model: MODEL_OPTIONS, ...COMMON },
   examples: ['spark test reviews.bagwise held-out.jsonl --conf spark.executor.memory=4g'],
   async run([modelPath, ...data], flags) {
     const { beta, by } = parseOptions(EVALUATE_OPTIONS, flags);
-    await perform(await testingJob(await loadModel(modelPath), data, flags), flags, ({ evaluation, tally }) =>
+    await perform(await testingJob(await modelAt(modelPath, flags), data, flags), flags, ({ evaluation, tally }) =>
       flags.json
         ? printJson(evaluation)
         : print(formatEvaluation(evaluation, { beta, by, coverage: coverageOf(tally) })),
