@@ -19,7 +19,7 @@ const { metafile, outputFiles } = await build({
 });
 
 /** Only these may wait until a model asks for them. Any other lazy chunk counts too. */
-const ON_DEMAND = /chunks\/markdown-|node_modules\/(re2js|porter2|@orama\/stemmers)\//;
+const ON_DEMAND = /chunks\/(markdown|head)-|node_modules\/(re2js|porter2|@orama\/stemmers)\//;
 
 const counted = new Set(Object.keys(metafile.outputs).filter((path) => metafile.outputs[path].entryPoint === ENTRY));
 for (const path of counted) {

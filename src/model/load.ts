@@ -3,7 +3,7 @@ import { refuseUnknown } from '../base/options.js';
 import type { Encoder } from '../encoder/encoder.js';
 import type { EncoderName } from '../encoder/name.js';
 import { type Analyser, createAnalyser } from '../text/analyser.js';
-import { HeadComponent } from './components/head.js';
+import type { HeadComponent } from './components/head.js';
 import { damaged } from './file/container.js';
 import { decodeModel } from './file/model-file.js';
 import { Model } from './model.js';
@@ -34,7 +34,7 @@ export async function openModel(
   let data: ModelData;
   let analyser: Analyser;
   try {
-    data = decodeModel(
+    data = await decodeModel(
       ArrayBuffer.isView(bytes)
         ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
         : new Uint8Array(bytes),
@@ -46,8 +46,9 @@ export async function openModel(
       ? damaged('it has a setting that is not valid')
       : error;
   }
-  const [terms, head] = data.components;
-  if (head instanceof HeadComponent && head.header.encoder !== undefined) {
+  const [terms] = data.components;
+  const head = data.components.find(({ kind }) => kind === 'head') as HeadComponent | undefined;
+  if (head?.header.encoder !== undefined) {
     data = { ...data, components: [terms, head.withEncoder(await findEncoder(head.header.encoder))] };
   }
   return new Model(data, analyser);

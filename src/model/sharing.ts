@@ -3,7 +3,7 @@ import type { Cost } from '../base/jobs.js';
 import type { Encoder } from '../encoder/encoder.js';
 import { VECTOR_PROPERTY } from '../encoder/given-vectors.js';
 import type { PreparedEncoder } from '../encoder/prepared-file.js';
-import { HeadComponent } from './components/head.js';
+import type { HeadComponent } from './components/head.js';
 import { load } from './load.js';
 import type { Model } from './model.js';
 
@@ -14,7 +14,7 @@ export interface SentModel {
 }
 
 const headOf = ({ data }: Model): HeadComponent | undefined =>
-  data.components.find((component) => component instanceof HeadComponent);
+  data.components.find(({ kind }) => kind === 'head') as HeadComponent | undefined;
 
 export function encoderOf(model: Model): Encoder | undefined {
   return headOf(model)?.encoder;

@@ -66,7 +66,8 @@ export async function headFitter(
         bytesPerThread: 8 * numbers,
       },
       onOutput(fit) {
-        controls.onProgress?.({ stage: 'fitting the head', done: fits.push(fit), total: splits.length });
+        fits.push(fit);
+        controls.onProgress?.({ stage: 'fitting the head', done: fits.length, total: splits.length });
       },
     });
     const [whole, ...folds] = fits;

@@ -4,7 +4,6 @@ import { BagwiseError } from '../../base/errors.js';
 import { listed } from '../../base/phrases.js';
 import type { Component } from '../components/component.js';
 import { CountsComponent } from '../components/counts.js';
-import { HeadComponent } from '../components/head.js';
 import { LinearComponent } from '../components/linear.js';
 import type { TermsComponent } from '../components/terms.js';
 import type { ModelData } from '../model-data.js';
@@ -24,10 +23,10 @@ import { type Header, knownSettings, requiredSettings, TOKENISER_VERSION, toHead
 import { array, object, string } from './shapes.js';
 
 /** Every kind of component, in the order in which a model lists them. */
-const DECODERS: Readonly<Record<string, (sections: Sections, header: Header) => Component>> = {
+const DECODERS: Readonly<Record<string, (sections: Sections, header: Header) => Component | Promise<Component>>> = {
   counts: CountsComponent.decode,
   linear: LinearComponent.decode,
-  head: HeadComponent.decode,
+  head: async (sections, header) => (await import('../components/head.js')).HeadComponent.decode(sections, header),
 };
 
 export function encodeModel(data: ModelData): Uint8Array<ArrayBuffer> {
@@ -47,7 +46,7 @@ function refuseUnknown(requires: readonly string[]): void {
   );
 }
 
-export function decodeModel(bytes: Uint8Array): ModelData {
+export async function decodeModel(bytes: Uint8Array): Promise<ModelData> {
   const parts = unpack(bytes);
   const sections = versionOf(bytes) === 1 ? sectionsOfFormat1(parts) : toSections(parts);
   const json = decodeJson(sections.header?.[0]);
@@ -55,7 +54,7 @@ export function decodeModel(bytes: Uint8Array): ModelData {
   refuseUnknown(requires);
   const header = toHeader(json);
   const kinds = Object.keys(DECODERS).filter((kind) => requires.includes(kind));
-  const [terms, ...others] = kinds.map((kind) => DECODERS[kind](sections, header));
+  const [terms, ...others] = await Promise.all(kinds.map(async (kind) => DECODERS[kind](sections, header)));
   check(terms !== undefined, 'its weights are missing');
   return { ...header, components: [terms as TermsComponent, ...others] };
 }
