@@ -2,6 +2,7 @@ export type { Note, Progress } from './base/controls.js';
 export type { Example } from './base/documents.js';
 export type { Examples } from './base/source.js';
 export { type Audit, type AuditOptions, audit } from './evaluate/audit/audit.js';
+export { type CompareOptions, compare, type ModelComparison } from './evaluate/compare/compare.js';
 export {
   type CrossValidateOptions,
   type CrossValidation,

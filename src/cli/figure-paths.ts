@@ -32,3 +32,21 @@ export const CV_PATHS: readonly string[] = [
   ...under('results.METHOD', EVALUATION_PATHS),
   ...under('comparisons.N', ['difference', 'p', 'significant']),
 ];
+
+const OF_ACCURACIES = [
+  'documents',
+  'fixed',
+  'broken',
+  'p',
+  'significant',
+  ...under('difference', ['accuracy', 'low', 'high']),
+];
+const OF_PAIRED_SHARES = ['old', 'new', 'difference', 'low', 'high', 'p', 'significant'];
+
+export const COMPARE_PATHS: readonly string[] = [
+  ...['changed', 'answered.changed', ...OF_ACCURACIES],
+  ...under('unseen', OF_ACCURACIES),
+  ...['old', 'new'].flatMap((model) => under(model, EVALUATION_PATHS)),
+  ...under('labels.LABEL', ['support', 'fixed', 'broken', ...under('old', RATES), ...under('new', RATES)]),
+  ...['answered.right', 'answered.wrong'].flatMap((share) => under(share, OF_PAIRED_SHARES)),
+];

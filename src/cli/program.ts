@@ -26,6 +26,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: 'show quality against training size or selected terms',
     load: () => import('./commands/evaluation/curve.js'),
   },
+  compare: { summary: 'compare two models on the same rows', load: () => import('./commands/evaluation/compare.js') },
   terms: { summary: "list each label's most telling terms", load: () => import('./commands/data/terms.js') },
   explain: {
     summary: 'say why a text gets its label, or what a model holds',

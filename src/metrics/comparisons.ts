@@ -1,4 +1,4 @@
-import { mcNemar, ratio } from './statistics.js';
+import { mcNemar, ratio, Z_95 } from './statistics.js';
 
 /** Two methods on the same documents. */
 export interface Comparison {
@@ -20,6 +20,31 @@ export interface Contestant {
 }
 
 const LEVEL = 0.05;
+
+/** One share less another, where both are of the same documents. */
+export interface PairedTest {
+  readonly difference: number;
+  /** The 95% interval of the difference. */
+  readonly low: number;
+  readonly high: number;
+  /** Of McNemar's exact test, two-sided. */
+  readonly p: number;
+  /** At the 5% level. */
+  readonly significant: boolean;
+}
+
+/**
+ * Only the documents on which the two sides disagree bear on a difference. The interval is Wald's with one more such
+ * document on each side, so that it does not shrink to nothing where there are few.
+ */
+export function pairedTest(onlyFirst: number, onlySecond: number, documents: number): PairedTest {
+  const padded = documents + 2;
+  const centre = (onlyFirst - onlySecond) / padded;
+  const reach = Z_95 * Math.sqrt(((onlyFirst + onlySecond + 2) / padded - centre ** 2) / padded);
+  const p = mcNemar(onlyFirst, onlySecond);
+  const interval = { low: Math.max(-1, centre - reach), high: Math.min(1, centre + reach) };
+  return { difference: ratio(onlyFirst - onlySecond, documents), ...interval, p, significant: p < LEVEL };
+}
 
 function compare(first: Contestant, second: Contestant): Omit<Comparison, 'significant'> {
   let [onlyFirst, onlySecond] = [0, 0];

@@ -27,7 +27,7 @@ export function cohensKappa(agreed: number, byChance: number, documents: number)
   return ratio(agreed * documents - byChance, documents ** 2 - byChance);
 }
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 
 /** Wilson's score interval for a share: 95% unless `z` says otherwise. It stays sound near 0 and 1. */
 export function wilsonInterval(right: number, total: number, z: number = Z_95): [low: number, high: number] {

@@ -19,7 +19,7 @@ interface Details {
   readonly coverage?: readonly CoveragePoint[];
 }
 
-const WIDEST_LABEL = 60;
+export const WIDEST_LABEL = 60;
 const WIDEST_MATRIX = 120;
 const MOST_LABELS_IN_MATRIX = 20;
 const MOST_LABELS_IN_TABLE = 120;

@@ -55,7 +55,7 @@ describe('crossValidate', () => {
             if (foldOf[row] === fold) predictions[row] = model.predict(example, { top: 1 });
         }
         const [{ method: _, folds: each, ...pooled }] = (await crossValidate(examples, { ...options, folds })).results;
-        expect(pooled).toEqual(await score(examples, predictions));
+        expect(pooled).toMatchObject(await score(examples, predictions));
         expect(each).toHaveLength(folds);
       },
     );

@@ -1,13 +1,23 @@
 import { CONTROLS, type Controls } from '../../base/controls.js';
+import type { Row } from '../../base/documents.js';
 import { type Given, parseOptions, refuseUnknown } from '../../base/options.js';
-import { type Examples, toSource } from '../../base/source.js';
-import { readDataset } from '../../learn/data/dataset.js';
+import type { Examples } from '../../base/source.js';
+import type { LabelledRow } from '../../learn/data/dataset.js';
 import { Trainer } from '../../learn/trainer.js';
 import { type Comparison, compareAll } from '../../metrics/comparisons.js';
 import { type Evaluation, evaluationOf } from '../../metrics/evaluation.js';
 import type { Method } from '../../model/model-data.js';
+import type { Prediction } from '../../model/prediction.js';
 import { type DetailOptions, type Findings, findingsOf, type PartialResult } from '../test/findings.js';
-import { EXPERIMENT_OPTIONS, fitControls, pacer, recipesOf, splitAtFold, trainAndTest } from './experiment.js';
+import {
+  EXPERIMENT_OPTIONS,
+  fitControls,
+  pacer,
+  readInOrder,
+  recipesOf,
+  splitAtFold,
+  trainAndTest,
+} from './experiment.js';
 import { checkSplit, splitRows } from './splits.js';
 
 export const DEFAULT_FOLDS = 10;
@@ -29,19 +39,35 @@ function foldEvaluation({ tally }: PartialResult, beta: number): FoldEvaluation 
   return { documents, accuracy, micro, macro, answered };
 }
 
+interface CrossValidationDetails extends DetailOptions {
+  /** Whether to keep every row's prediction. */
+  readonly predictions?: boolean;
+  /** Receives the data's labels before any training, and may refuse them. */
+  readonly onLabels?: (labels: readonly string[]) => void;
+}
+
+/** A row, answered by a method's model of the other folds. Folds count from 1. */
+interface FoldPrediction {
+  readonly row: LabelledRow;
+  readonly prediction: Prediction;
+  readonly method: Method;
+  readonly fold: number;
+}
+
 /** `crossValidate`, with each method's findings in the order of the results. */
 export async function crossValidateInDetail(
   examples: Examples,
   options: CrossValidateOptions,
-  details: DetailOptions = {},
-): Promise<CrossValidation & { readonly findings: readonly Findings[] }> {
+  { mistakes, predictions: keepsPredictions, onLabels }: CrossValidationDetails = {},
+): Promise<CrossValidation & { readonly findings: readonly Findings[]; readonly predictions: FoldPrediction[] }> {
   refuseUnknown(options, EXPERIMENT_OPTIONS, CONTROLS);
   const settings = parseOptions(EXPERIMENT_OPTIONS, options);
   checkSplit(settings);
   if (settings.holdout === undefined) settings.folds ??= DEFAULT_FOLDS;
   const recipes = recipesOf(options);
   const { onNote, onProgress, signal } = options;
-  const dataset = await readDataset(toSource(examples), recipes[0], { onNote, onProgress, signal });
+  const dataset = await readInOrder(examples, recipes[0], settings, { onNote, onProgress, signal });
+  onLabels?.(dataset.labels);
   const splits = splitRows(dataset, settings, settings.seed, options);
   const trainer = new Trainer(dataset, fitControls(options));
   const nextFit = pacer('cross-validating', recipes.length * splits.tested.length, options);
@@ -50,14 +76,22 @@ export async function crossValidateInDetail(
   for (const recipe of recipes) {
     await trainer.counts(recipe);
     const parts = [];
-    for (const fold of splits.tested) {
+    const answered = new Map<Row, Omit<FoldPrediction, 'row'>>();
+    for (const [at, fold] of splits.tested.entries()) {
       await nextFit();
+      const keep = (row: Row, prediction: Prediction): void =>
+        void answered.set(row, { prediction, method: recipe.method, fold: at + 1 });
+      const details = { mistakes, onPrediction: keepsPredictions ? keep : undefined };
       parts.push(await trainAndTest(trainer, recipe, splitAtFold(dataset, splits, fold), details));
     }
     runs.push({
       method: recipe.method,
       findings: findingsOf(parts, settings.beta),
       folds: parts.map((ofFold) => foldEvaluation(ofFold, settings.beta)),
+      predictions: dataset.rows.flatMap((row) => {
+        const found = answered.get(row);
+        return found ? [{ row, ...found }] : [];
+      }),
       right: Uint8Array.from(parts.flatMap(({ right }) => [...right])),
     });
   }
@@ -65,6 +99,7 @@ export async function crossValidateInDetail(
     results: runs.map(({ method, findings, folds }) => ({ method, ...findings.evaluation, folds })),
     comparisons: compareAll(runs),
     findings: runs.map(({ findings }) => findings),
+    predictions: runs.flatMap(({ predictions }) => predictions),
   };
 }
 

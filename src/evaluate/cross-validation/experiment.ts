@@ -4,7 +4,8 @@ import type { Controls, Note } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
 import { choice, list } from '../../base/kinds.js';
 import { type Declarations, parseOptions } from '../../base/options.js';
-import type { Dataset } from '../../learn/data/dataset.js';
+import { type Examples, toSource } from '../../base/source.js';
+import { type Dataset, datasetOf, readRows } from '../../learn/data/dataset.js';
 import { LEARNING_OPTIONS, TRAIN_OPTION_GROUPS, TRAIN_OPTIONS } from '../../learn/options.js';
 import { type Recipe, toRecipe } from '../../learn/recipe.js';
 import type { Trainer } from '../../learn/trainer.js';
@@ -14,7 +15,8 @@ import { Evaluator, type EvaluatorOptions } from '../test/evaluator.js';
 import type { PartialResult } from '../test/findings.js';
 import { withWords } from '../test/mistake-words.js';
 import { knownBags } from './known-bags.js';
-import { type FoldAssignment, SPLIT_OPTIONS } from './splits.js';
+import { inOrderOf } from './order.js';
+import { type FoldAssignment, SPLIT_OPTIONS, type SplitSettings } from './splits.js';
 
 const METHODS_OPTION = {
   /** Several are compared on the same rows. */
@@ -34,6 +36,18 @@ export const EXPERIMENT_OPTIONS = { ...TRAIN_OPTIONS, ...METHODS_OPTION, ...SPLI
 export function recipesOf(options: object): Recipe[] {
   const { method: methods = [undefined] } = parseOptions(METHODS_OPTION, options);
   return methods.map((method) => toRecipe({ ...options, method }));
+}
+
+/** The labelled rows, in the order of `orderColumn` if that is given. */
+export async function readInOrder(
+  examples: Examples,
+  recipe: Recipe,
+  { orderColumn }: SplitSettings,
+  controls: Controls,
+): Promise<Dataset> {
+  const source = toSource(examples);
+  const rows = await readRows(source, recipe, controls, { keep: orderColumn === undefined ? [] : [orderColumn] });
+  return datasetOf(orderColumn === undefined ? rows : inOrderOf(rows, orderColumn), recipe, source, controls);
 }
 
 /** For the many fits of an experiment: each note is given once, and progress is the experiment's to report. */
@@ -85,7 +99,7 @@ export async function trainAndTest(
   options: EvaluatorOptions,
 ): Promise<PartialResult & { right: Uint8Array }> {
   const model = await trainer.fit(recipe, training);
-  const evaluator = new Evaluator(model, options);
+  const evaluator = new Evaluator(model, { outside: recipe.outside, ...options });
   // A final model may have chosen text settings of its own, so it reads the texts again.
   const bagOf =
     numbers && model.open ? knownBags(await trainer.corpus(recipe), model.classifier.terms.weights.terms) : undefined;

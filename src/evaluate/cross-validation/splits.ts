@@ -1,7 +1,7 @@
 import { indices } from '../../base/arrays.js';
 import { type Controls, inform, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
-import { integer, number, toggle } from '../../base/kinds.js';
+import { integer, number, text, toggle } from '../../base/kinds.js';
 import type { Declarations, Parsed } from '../../base/options.js';
 import { counted, grouped, listed } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
@@ -21,6 +21,7 @@ export const SPLIT_OPTIONS = {
     default: false,
     help: "keep the rows' order: folds are contiguous, and a holdout is the end",
   },
+  orderColumn: { kind: text, argument: 'name', help: 'as --ordered, by the dates or numbers in this column' },
 } as const satisfies Declarations;
 
 export type SplitSettings = Parsed<typeof SPLIT_OPTIONS> & { readonly groupColumn?: string };
@@ -31,22 +32,26 @@ export interface FoldAssignment {
   readonly tested: readonly number[];
 }
 
-export function checkSplit({ folds, holdout, ordered, groupColumn }: SplitSettings): void {
+/** The option that keeps the rows in an order, if one does. */
+function orderingOf({ ordered, orderColumn }: SplitSettings): string | undefined {
+  return orderColumn === undefined ? (ordered ? option('ordered') : undefined) : option('orderColumn');
+}
+
+export function checkSplit(settings: SplitSettings): void {
+  const { folds, holdout, groupColumn } = settings;
+  const ordering = orderingOf(settings);
   if (folds !== undefined && holdout !== undefined)
     throw new BagwiseError('bad-option', `give ${option('folds')} or ${option('holdout')}, not both.`);
-  if (ordered && groupColumn !== undefined) {
+  if (ordering !== undefined && groupColumn !== undefined) {
     throw new BagwiseError(
       'bad-option',
-      `${option('ordered')} cuts the rows where they stand, so it cannot keep ${option('groupColumn')}'s groups together. Give one of the two.`,
+      `${ordering} cuts the rows where they stand, so it cannot keep ${option('groupColumn')}'s groups together. Give one of the two.`,
     );
   }
 }
 
-function contiguousFolds(
-  { rows, copyOf }: Dataset,
-  { folds = 2, holdout }: SplitSettings,
-  controls: Controls,
-): Uint32Array {
+function contiguousFolds({ rows, copyOf }: Dataset, settings: SplitSettings, controls: Controls): Uint32Array {
+  const { folds = 2, holdout } = settings;
   const trainingRows = rows.length - Math.round(rows.length * (holdout ?? 0));
   const foldOf = indices(rows.length).map((row) =>
     holdout === undefined ? Math.floor((row * folds) / rows.length) : Number(row >= trainingRows),
@@ -55,7 +60,7 @@ function contiguousFolds(
   if (split.length > 0) {
     warn(
       controls,
-      `${option('ordered')} puts copies of ${counted(split.length, 'text')} in different folds, which flatters the figures.`,
+      `${orderingOf(settings)} puts copies of ${counted(split.length, 'text')} in different folds, which flatters the figures.`,
     );
   }
   return foldOf;
@@ -94,8 +99,8 @@ function warnOfThinLabels(
 /** Shares the rows out by `folds` or `holdout`, one of which is given. */
 export function splitRows(dataset: Dataset, settings: SplitSettings, seed: number, controls: Controls): FoldAssignment {
   const { rows } = dataset;
-  const { folds = 2, holdout, ordered, groupColumn } = settings;
-  const groups = ordered ? undefined : scoredGroups(dataset, rows.keys());
+  const { folds = 2, holdout, groupColumn } = settings;
+  const groups = orderingOf(settings) ? undefined : scoredGroups(dataset, rows.keys());
   const units = groups?.length ?? rows.length;
   const supply = counted(units, units === rows.length ? 'row' : groupColumn ? 'group' : 'distinct text');
   if (holdout === undefined && units < folds) {

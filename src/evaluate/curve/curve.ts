@@ -2,15 +2,14 @@ import { CONTROLS } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { refuseUnknown } from '../../base/options.js';
 import { option } from '../../base/remedies.js';
-import { type Examples, toSource } from '../../base/source.js';
+import type { Examples } from '../../base/source.js';
 import type { Measure } from '../../counts/options.js';
 import { eligibleTerms } from '../../counts/selection.js';
-import { readDataset } from '../../learn/data/dataset.js';
 import type { Recipe } from '../../learn/recipe.js';
 import { Trainer } from '../../learn/trainer.js';
 import type { Evaluation } from '../../metrics/evaluation.js';
 import type { Method } from '../../model/model-data.js';
-import { fitControls, pacer, recipesOf, trainAndTest } from '../cross-validation/experiment.js';
+import { fitControls, pacer, readInOrder, recipesOf, trainAndTest } from '../cross-validation/experiment.js';
 import { checkKnownLabels } from '../test/evaluate.js';
 import { findingsOf } from '../test/findings.js';
 import { CURVE_OPTIONS, type CurveOptions, curveSettingsOf } from './options.js';
@@ -67,7 +66,7 @@ export async function curve(examples: Examples, options: CurveOptions): Promise<
   const recipes = recipesOf(options);
   const once = fitControls(options);
   const controls = { ...once, onProgress: options.onProgress };
-  const dataset = await readDataset(toSource(examples), recipes[0], controls);
+  const dataset = await readInOrder(examples, recipes[0], settings, controls);
   const splits =
     options.test === undefined
       ? splitsOfData(dataset, settings, controls)

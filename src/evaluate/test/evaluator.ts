@@ -17,6 +17,8 @@ export interface EvaluatorOptions extends CollectorOptions {
   readonly labels?: readonly string[];
   /** In place of those that the model stores. */
   readonly thresholds?: DecisionOptions;
+  /** Receives each row's prediction. Only for work on the calling thread. */
+  readonly onPrediction?: (row: Row, prediction: Prediction) => void;
 }
 
 /** What evaluating some rows gives, as plain data. */

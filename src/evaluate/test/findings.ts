@@ -3,7 +3,6 @@ import { type Answer, isAnswered, isOutside, isRight, judged, labelsOf } from '.
 import { evaluationOf, type TestResult } from '../../metrics/evaluation.js';
 import type { Probabilities } from '../../metrics/ranking.js';
 import { Tally, type TallyData } from '../../metrics/tally.js';
-import type { Prediction } from '../../model/prediction.js';
 import { Slices, sliceOf } from '../slices.js';
 import { type Mistake, Mistakes, surestMistakes } from './mistakes.js';
 
@@ -26,8 +25,6 @@ export interface Findings extends PartialResult {
 /** What a printer or a report wants beyond the evaluation. */
 export interface DetailOptions {
   readonly mistakes?: boolean;
-  /** Receives each row's prediction. Only for work on the calling thread. */
-  readonly onPrediction?: (row: Row, prediction: Prediction) => void;
 }
 
 export interface CollectorOptions extends DetailOptions {

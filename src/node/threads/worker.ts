@@ -10,6 +10,7 @@ const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> =
   count: async () => overBlocks((await import('../../learn/bayes/count.js')).countJob),
   predict: async () => overBlocks((await import('../files/predict-job.js')).predictJob),
   evaluate: async () => overBlocks((await import('../../evaluate/test/evaluator.js')).evaluateJob()),
+  compare: async () => overBlocks((await import('../../evaluate/compare/comparer.js')).compareJob()),
   collect: async () => overBlocks((await import('../../learn/data/dataset.js')).collectJob),
   encode: async () => (await import('../../encoder/encode-job.js')).encodeJob,
   head: async () => (await import('../../learn/encoder/head-job.js')).headJob,
