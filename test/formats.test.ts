@@ -137,21 +137,16 @@ it.each([
   );
 });
 
-it('warns of labels that differ only in case, and of a table that is read as lines', () => {
-  const { run } = workspace({ 'a.csv': 'text,label\na,Spam\nb,spam\n' });
-  expect(run(['convert', 'a.csv']).stderr).toMatch(/differ only in letter case.*\n2 records, 2 labels\n$/);
-  expect(run(['convert', '-'], csv()).stderr).toContain('pass --format csv');
+it('reads a table on standard input by its header', () => {
+  const { output } = workspace({ 'a.csv': csv() });
+  expect(output(['convert', '-'], csv())).toBe(output(['convert', 'a.csv']));
 });
 
-it.each([
-  ['1', '1.0', 'a final "." or ".0"'],
-  ['spam', 'ｓｐａｍ', 'spaces, width'],
-  ['not spam', 'not\u00a0spam', 'spaces, width'],
-])('warns that the labels %s and %s stay apart', (one, other, difference) => {
-  const { run } = workspace({ 'a.csv': `text,label,predicted\na,${one},${one}\nb,${other},${one}\n` });
-  for (const command of ['convert', 'score']) {
-    expect(run([command, 'a.csv']).stderr).toContain(`differ only in ${difference}`);
-  }
+it('takes the spellings of a label as one, unless labels are to be exact', () => {
+  const { run, json } = workspace({ 'a.csv': 'text,label,predicted\na,1,1\nb,1.0,01\nc,1,1\n' });
+  expect(run(['convert', 'a.csv']).stderr).toMatch(/"1.0" as "1".*\n3 records, 1 label\n$/);
+  expect(json(['score', 'a.csv']).accuracy).toBe(1);
+  expect(json(['score', 'a.csv', '--exact-labels']).accuracy).toBeCloseTo(2 / 3);
 });
 
 it('reads XML by the columns that a model remembers', () => {

@@ -14,7 +14,7 @@ it('says what learn added, and warns of a new label', () => {
   expect(run(['learn', 'm', '--as', 'spam=-'], 'From: a@example.com\nSubject: cash\n\nwin\nnow\n').stderr).toBe(
     'Learned 1 document.\n',
   );
-  expect(run(['learn', 'm', '--as', 'Spam=-'], 'cash\n').stderr).toMatch(/new label: "Spam".*letter case/s);
+  expect(run(['learn', 'm', '--as', 'junk=-'], 'cash\n').stderr).toContain('new label: "junk"');
 });
 
 it.each([

@@ -3,21 +3,23 @@ import { type Example, keptOf, type Row, toDocument } from './documents.js';
 import { BagwiseError, locate } from './errors.js';
 import { type Executor, executorFor, inlineExecutor, type Job, type RunOptions } from './jobs.js';
 import { cleanLabels } from './labels.js';
+import { combineRules, type LabelRules, Relabeller, storedRules } from './relabel.js';
 
 /** Labelled data: an array, a generator, a stream, or files from `read()`. */
 export type Examples = Iterable<Example> | AsyncIterable<Example>;
 
-/** The column options that a model remembers, as defaults for later commands. */
-export interface ColumnChoices {
+/** The options for columns and labels that a model remembers, as defaults for later commands. */
+export interface ColumnChoices extends LabelRules {
   readonly textColumn?: readonly string[];
   readonly labelColumn?: string;
   readonly idColumn?: string;
   readonly labelSeparator?: string;
+  readonly repeats?: 'merge' | 'keep';
 }
 
 export interface ScanOptions<Output> extends Controls, RunOptions<Output> {
-  /** Whether the job reads labels. If it does not, a table needs no label column. */
-  readonly labels: boolean;
+  /** Whether the job reads labels. Unless it needs them, a table needs no label column. */
+  readonly labels: boolean | 'optional';
   /** Whether the job reads fields. If it does not, none are built. */
   readonly fields: boolean;
   /** The columns that a model remembers. They are used where the user named none and a table has them. */
@@ -43,21 +45,22 @@ export interface Source extends AsyncIterable<Example> {
 export type RowSource = Omit<Source, typeof Symbol.asyncIterator>;
 
 /** Checks an example from a program. `position` counts from 1. */
-export function toRow(example: Example, position?: number, keep?: readonly string[]): Row {
+export function toRow(example: Example, relabeller: Relabeller, position?: number, keep?: readonly string[]): Row {
   try {
     if (typeof example !== 'object' || Array.isArray(example)) {
       throw new BagwiseError('bad-row', 'expected one example, such as { text, label }.');
     }
     const { text, fields } = toDocument(example);
-    const labels = cleanLabels(example.labels ?? example.label);
-    const unjudged = cleanLabels(example.unjudged)?.filter((label) => !labels?.includes(label));
+    const given = example.labels ?? example.label;
+    const labels = relabeller.labelsOf(cleanLabels(given), Array.isArray(given));
+    const unjudged = relabeller.unjudgedOf(cleanLabels(example.unjudged), labels);
     return {
       id: String(example.id ?? position),
       text,
       fields,
       labels,
       line: position,
-      ...(unjudged?.length && { unjudged }),
+      ...(unjudged && { unjudged }),
       ...(keep?.length && { kept: keptOf(example, keep) }),
     };
   } catch (error) {
@@ -70,14 +73,15 @@ const ROW_OVERHEAD = 64;
 
 async function* batchesOf(
   examples: Examples,
-  { onProgress, keep }: Pick<ScanOptions<unknown>, 'onProgress' | 'keep'>,
+  { onProgress, keep, columns }: Pick<ScanOptions<unknown>, 'onProgress' | 'keep' | 'columns'>,
 ): AsyncIterable<Row[]> {
   const total = Array.isArray(examples) ? examples.length : undefined;
+  const relabeller = new Relabeller(columns);
   let batch: Row[] = [];
   let characters = 0;
   let done = 0;
   for await (const example of examples) {
-    const row = toRow(example, ++done, keep);
+    const row = toRow(example, relabeller, ++done, keep);
     batch.push(row);
     characters += row.text.length + ROW_OVERHEAD;
     if (characters < BATCH_CHARACTERS) continue;
@@ -108,4 +112,19 @@ export function toSource(examples: Examples, threads?: number): RowSource {
     executor: executorFor(threads),
     columns: {},
   };
+}
+
+/** A source whose labels follow these rules too, as if they had been options of `read`. */
+export function withLabelRules(source: RowSource, rules: LabelRules): RowSource {
+  return {
+    scan: (job, setup, options) =>
+      source.scan(job, setup, { ...options, columns: { ...options.columns, ...combineRules(rules, options.columns) } }),
+    executor: source.executor,
+    columns: columnsToStore(source.columns, rules),
+  };
+}
+
+/** What a model remembers of the options of `read` and the label rules of its training. */
+export function columnsToStore(columns: ColumnChoices, rules: LabelRules): ColumnChoices {
+  return { ...columns, ...storedRules(combineRules(columns, rules)) };
 }

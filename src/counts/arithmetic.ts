@@ -55,6 +55,29 @@ export function keepLabels(counts: Counts, keeps: (label: string, index: number)
   );
 }
 
+/** The counts with some labels under other names. Labels that come to share a name are added up. */
+export function renameLabels(counts: Counts, changes: ReadonlyMap<string, string>): Counts {
+  if (changes.size === 0) return counts;
+  const renamed = counts.labels.map((label) => changes.get(label) ?? label);
+  const labels = [...new Set(renamed)].sort(byCodePoint);
+  const indexOf = new Map(labels.map((label, index) => [label, index]));
+  const newIndex = renamed.map((label) => indexOf.get(label) as number);
+  const labelDocuments = new Float64Array(labels.length);
+  for (const [from, to] of newIndex.entries()) labelDocuments[to] += counts.labelDocuments[from];
+  const from = counts.cells;
+  const cells = newCells(termCount(counts.terms), from.labels.length);
+  for (let term = 0, size = 0; term < termCount(counts.terms); cells.starts[++term] = size) {
+    const own = Array.from({ length: from.starts[term + 1] - from.starts[term] }, (_, at) => from.starts[term] + at);
+    for (const cell of own.sort((a, b) => newIndex[from.labels[a]] - newIndex[from.labels[b]])) {
+      const label = newIndex[from.labels[cell]];
+      if (size === cells.starts[term] || cells.labels[size - 1] !== label) cells.labels[size++] = label;
+      cells.occurrences[size - 1] += from.occurrences[cell];
+      cells.documents[size - 1] += from.documents[cell];
+    }
+  }
+  return { ...counts, labels, labelDocuments, cells: trimmed(cells) };
+}
+
 /** a + b, or with `sign` -1, a - b. Labels and terms stay, even at zero, and nothing checks that a difference is possible. */
 export function combine(a: Counts, b: Counts, sign: 1 | -1 = 1): Counts {
   const labels = [...new Set([...a.labels, ...b.labels])].sort(byCodePoint);

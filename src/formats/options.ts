@@ -1,5 +1,6 @@
 import { choice, integer, label, list, text, toggle } from '../base/kinds.js';
 import type { Declarations, Given, Kind, Parsed } from '../base/options.js';
+import { LABEL_OPTIONS } from '../base/relabel.js';
 
 const FORMATS = [
   'jsonl',
@@ -8,6 +9,8 @@ const FORMATS = [
   'tsv',
   'fasttext',
   'lines',
+  'labelled-lines',
+  'intents',
   'xml',
   'reuters',
   'xlsx',
@@ -34,6 +37,13 @@ const sheets: Kind<string | number | readonly (string | number)[], string[]> = {
     const all = [given].flat().map(nameOrNumber.parse);
     return all.length > 0 && all.every((name) => name !== undefined) ? all : undefined;
   },
+};
+
+/** A name may hold commas, so the list is split only by the reader, which knows the table's names. */
+const labelColumns: Kind<string | number | readonly (string | number)[], string> = {
+  expects: 'a name or a number that counts from 1, or several with commas between',
+  isList: true,
+  parse: (given) => sheets.parse(given)?.join(',').replaceAll(',\n', ','),
 };
 
 const PUNCTUATION = /^[!-/:-@[-`{-~]$/;
@@ -84,9 +94,21 @@ export const READ_OPTIONS = {
   header: { kind: toggle, negatable: true, help: "a table's first row names its columns" },
   sheet: { kind: sheets, argument: 'a,b', repeatable: true, help: "a workbook's sheets to read: names or numbers" },
   textColumn: { kind: list(nameOrNumber), argument: 'a,b', help: 'the columns that hold the text: names or numbers' },
-  labelColumn: { kind: nameOrNumber, argument: 'column', help: 'the column that holds the label' },
+  labelColumn: { kind: labelColumns, argument: 'a,b', help: 'the column that holds the label, or several that do' },
   idColumn: { kind: nameOrNumber, argument: 'column', help: 'the column that identifies a row' },
   labelSeparator: { kind: text, argument: 'text', help: 'what separates several labels in one cell' },
+  labelsFrom: { kind: text, argument: 'file', help: 'a table that holds the labels, matched by id, else by order' },
+  blank: {
+    kind: choice(['unlabelled', 'none']),
+    argument: 'meaning',
+    help: 'unlabelled or none: what an empty label cell means, with many labels a text',
+  },
+  repeats: {
+    kind: choice(['merge', 'keep']),
+    argument: 'action',
+    help: 'merge or keep: whether the rows of one text become one row with all their labels',
+  },
+  ...LABEL_OPTIONS,
   as: {
     kind: labelledPaths,
     argument: 'label=path',

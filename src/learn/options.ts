@@ -1,6 +1,7 @@
 import type { Controls } from '../base/controls.js';
 import { choice, integer, label, number, set, text, toggle } from '../base/kinds.js';
 import type { Declarations, Given, Kind } from '../base/options.js';
+import { LABEL_OPTIONS } from '../base/relabel.js';
 import { BAYES_OPTIONS, SELECTION_OPTIONS } from '../counts/options.js';
 import { METHODS } from '../model/model-data.js';
 import { TEXT_OPTIONS } from '../text/options.js';
@@ -44,6 +45,7 @@ export const LEARNING_OPTIONS = {
   },
   ...BAYES_OPTIONS,
   ...LABELS_OPTION,
+  ...LABEL_OPTIONS,
   seed: {
     kind: integer(0, 2 ** 32 - 1),
     argument: 'n',

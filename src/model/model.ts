@@ -1,6 +1,7 @@
 import { type Document, type Example, toDocument } from '../base/documents.js';
 import { BagwiseError } from '../base/errors.js';
 import { parseOptions, refuseUnknown } from '../base/options.js';
+import { Relabeller } from '../base/relabel.js';
 import { type ColumnChoices, toRow } from '../base/source.js';
 import { Counter } from '../counts/counter.js';
 import { type Counts, sumByLabel } from '../counts/counts.js';
@@ -21,6 +22,7 @@ import { labelsToCount, merged, openPart, updated } from './updates.js';
 interface PendingCounts {
   readonly vocabulary: Vocabulary;
   readonly counter: Counter;
+  readonly relabeller: Relabeller;
 }
 
 const NO_OPTIONS = {};
@@ -179,9 +181,9 @@ export class Model {
     return usesFields(this.#data.text);
   }
 
-  /** @internal The column options that it was trained with: defaults for later commands. */
+  /** @internal The options for columns and labels that it was trained with, and its labels. Later data is read by them. */
   get columns(): ColumnChoices {
-    return this.#data.reading.columns;
+    return { ...this.#data.reading.columns, knownLabels: this.#data.labels };
   }
 
   /** @internal The `labels` option that it was trained with. */
@@ -203,10 +205,11 @@ export class Model {
 
   #count(example: Example, earlier?: PendingCounts): PendingCounts {
     const { multiLabel } = openPart(this.#data).counts;
-    const row = toRow(example);
-    const labels = labelsToCount(row.labels, multiLabel);
+    const relabeller = earlier?.relabeller ?? new Relabeller(this.columns);
+    const row = toRow(example, relabeller);
+    const labels = labelsToCount(row.labels, multiLabel, row.unjudged);
     if (labels === undefined) throw new BagwiseError('bad-row', 'the example has no label. Pass { text, label }.');
-    const batch = earlier ?? { vocabulary: createVocabulary(this.#analyser), counter: new Counter() };
+    const batch = earlier ?? { vocabulary: createVocabulary(this.#analyser), counter: new Counter(), relabeller };
     batch.counter.add(batch.vocabulary.bagOf(row), labels);
     return batch;
   }

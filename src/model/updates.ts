@@ -1,7 +1,8 @@
 import { BagwiseError } from '../base/errors.js';
 import { listed } from '../base/phrases.js';
 import { option } from '../base/remedies.js';
-import { combine, keepLabels, withoutZeros } from '../counts/arithmetic.js';
+import { respellings, speltAs } from '../base/spellings.js';
+import { combine, keepLabels, renameLabels, withoutZeros } from '../counts/arithmetic.js';
 import { findImpossible } from '../counts/consistency.js';
 import type { Counts } from '../counts/counts.js';
 import { CountsComponent, learnedFromCounts } from './components/counts.js';
@@ -28,7 +29,12 @@ export function openPart({ method, components: [terms], final }: ModelData): Cou
 export function labelsToCount(
   labels: readonly string[] | undefined,
   multiLabel: boolean,
+  unjudged?: readonly string[],
 ): readonly string[] | undefined {
+  if (unjudged !== undefined) {
+    const problem = `this row is not judged for ${listed(unjudged)}, which a count model would take as a no.`;
+    throw new BagwiseError('bad-input', `${problem} Fill it in, or use ${option('method', 'auto')}.`);
+  }
   if (multiLabel || labels === undefined || labels.length === 1) return labels;
   if (labels.length === 0) return undefined;
   const remedy = `Keep one, or train again with ${option('multiLabel')}.`;
@@ -41,8 +47,12 @@ export function labelsToCount(
 /** The model that training would give with `change` added to its data or, with `sign` -1, taken from it. */
 export function updated(data: ModelData, change: Counts, sign: 1 | -1): ModelData {
   const { counts, settings } = openPart(data);
-  const chosen = data.reading.labels && new Set(data.reading.labels);
-  const kept = keepLabels({ ...change, multiLabel: counts.multiLabel }, (label) => chosen?.has(label) ?? true);
+  const { columns, labels } = data.reading;
+  const spelt = columns.exactLabels
+    ? change
+    : renameLabels(change, respellings(change.labels, change.labelDocuments, counts.labels));
+  const chosen = labels && new Set(columns.exactLabels ? labels : speltAs(spelt.labels, labels));
+  const kept = keepLabels({ ...spelt, multiLabel: counts.multiLabel }, (label) => chosen?.has(label) ?? true);
   const result = combine(counts, kept, sign);
   if (sign === 1) return { ...data, ...learnedFromCounts(result, settings) };
   const impossible = findImpossible(result);

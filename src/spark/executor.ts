@@ -10,6 +10,7 @@ import { printable, printableJson } from '../base/printable.js';
 import { asFlag, worded } from '../base/remedies.js';
 import { readPrepared } from '../encoder/prepared-file.js';
 import { evaluateJob } from '../evaluate/test/evaluator.js';
+import { labelRulesOf } from '../formats/labels/review.js';
 import { WarningTally } from '../formats/pipeline/parse-warnings.js';
 import type { ParsedRow } from '../formats/pipeline/rows.js';
 import { countJob } from '../learn/bayes/count.js';
@@ -53,15 +54,20 @@ async function run<Setup, Output, Summary>(
   setup: Setup,
   onOutput?: (output: Output) => Promise<void>,
 ): Promise<Total<Summary>> {
-  const { needs, settings } = task.reading;
+  const { needs, settings, remembered } = task.reading;
   const warnings = new WarningTally();
   const blockSetup = { setup, needs, skipBadRows: settings.skipBadRows };
-  const [summary] = await inlineExecutor.run(overBlocks(job), blockSetup, blocksOf(stdin), {
-    onOutput(block) {
-      warnings.add(block.warnings);
-      return onOutput?.(block.output);
+  const [summary] = await inlineExecutor.run(
+    overBlocks(job),
+    blockSetup,
+    blocksOf(stdin, labelRulesOf(settings, needs, remembered)),
+    {
+      onOutput(block) {
+        warnings.add(block.warnings);
+        return onOutput?.(block.output);
+      },
     },
-  });
+  );
   return { summary, warnings };
 }
 

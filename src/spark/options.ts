@@ -1,5 +1,6 @@
 import { choice, text, toggle } from '../base/kinds.js';
 import type { Declarations, Kind } from '../base/options.js';
+import { LABEL_OPTIONS } from '../base/relabel.js';
 import { READ_OPTIONS } from '../formats/options.js';
 
 const FORMATS = ['jsonl', 'parquet'] as const;
@@ -19,7 +20,7 @@ export const SPARK_OPTIONS = {
   dryRun: { kind: toggle, default: false, help: 'print the SQL and the command that runs it, and start nothing' },
 } as const satisfies Declarations;
 
-const { textColumn, labelColumn, idColumn, labelSeparator, skipBadRows } = READ_OPTIONS;
+const { textColumn, labelColumn, idColumn, labelSeparator, blank, skipBadRows } = READ_OPTIONS;
 
 export const SPARK_READ_OPTIONS = {
   format: { kind: choice(FORMATS), argument: 'name', help: "jsonl or parquet (default: by the files' ending)" },
@@ -27,6 +28,8 @@ export const SPARK_READ_OPTIONS = {
   labelColumn,
   idColumn,
   labelSeparator,
+  blank,
+  ...LABEL_OPTIONS,
   skipBadRows,
 } as const satisfies Declarations;
 

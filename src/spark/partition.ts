@@ -67,7 +67,7 @@ export async function* runsOf(chunks: Chunks): AsyncIterable<RowRun> {
 }
 
 /** The rows of a partition as the local readers' blocks. Their first column is the plan of their input. */
-export async function* blocksOf(chunks: Chunks): AsyncIterable<Block> {
+export async function* blocksOf(chunks: Chunks, labelRules: Block['labelRules']): AsyncIterable<Block> {
   for await (const { about, file, records, lines } of runsOf(chunks)) {
     const schema: JsonSchema = JSON.parse(about);
     yield {
@@ -76,7 +76,8 @@ export async function* blocksOf(chunks: Chunks): AsyncIterable<Block> {
       records,
       lines,
       file,
-      layout: { names: [] },
+      layout: { names: [], listsLabels: schema.labelSeparator !== undefined || schema.labelForm !== undefined },
+      labelRules,
       label: undefined,
       firstRow: lines[0],
     };

@@ -77,7 +77,7 @@ export function* piecesOf<Summary, Shard>(
 ): Iterable<[number, string]> {
   for (const [at, shard] of addable.split(summary).entries()) {
     if (shard === undefined) continue;
-    const piece: Piece<Shard> = { shard, skipped: at === 0 ? warnings.skipped : undefined };
+    const piece: Piece<Shard> = { shard, ...(at === 0 && warnings.total) };
     yield [at, asciiJson(piece)];
   }
 }

@@ -43,10 +43,7 @@ describe('score', () => {
 
   it('warns of rows without a truth and of labels spelt otherwise', async () => {
     expect(await warningsOf(['a', '', null], ['a', 'a', 'a'])).toEqual(['skipped 2 rows without a true label.']);
-    expect(await warningsOf(['1', '0'], ['1.0', '0.0'])).toEqual([
-      expect.stringContaining('spelt alike'),
-      expect.stringContaining('stay apart'),
-    ]);
+    expect(await warningsOf(['1', '0'], ['yes', 'no'])).toEqual([expect.stringContaining('spelt alike')]);
   });
 
   const row = (id, text, label) => ({ id, text, label });

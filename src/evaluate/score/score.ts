@@ -1,8 +1,8 @@
 import { CONTROLS, type Controls, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
-import { warnOfTwinLabels } from '../../base/odd-labels.js';
 import { parseOptions, refuseUnknown } from '../../base/options.js';
 import { counted, listed } from '../../base/phrases.js';
+import { spellingKey } from '../../base/spellings.js';
 import { labelsOf } from '../../metrics/answer.js';
 import type { Evaluation, TestResult } from '../../metrics/evaluation.js';
 import { checkSlices } from '../slices.js';
@@ -10,6 +10,7 @@ import { type DetailOptions, type Findings, findingsOf, ResultCollector } from '
 import { SCORE_OPTIONS, type ScoreOptions } from '../test/options.js';
 import type { Labelled, Predicted } from './answers.js';
 import { type Items, type Pair, pairUp } from './pairs.js';
+import { relabelPairs } from './spellings.js';
 
 function warnOfForeignAnswers({ labels }: Evaluation, controls: Controls): void {
   const truths = labels.filter(({ support }) => support > 0).map(({ label }) => label);
@@ -28,14 +29,16 @@ export async function scorePairs(
   options: ScoreOptions,
   details: DetailOptions = {},
 ): Promise<Findings> {
-  const { labels, beta, outside, by } = parseOptions(SCORE_OPTIONS, options);
-  const chosen = labels && new Set([...labels, outside]);
-  const keep = (all: readonly string[]): readonly string[] => (chosen ? all.filter((one) => chosen.has(one)) : all);
+  const { labels, beta, outside, by, ...rules } = parseOptions(SCORE_OPTIONS, options);
+  const keyOf = rules.exactLabels ? String : spellingKey;
+  const chosen = labels && new Set([...labels, outside ?? ''].map(keyOf));
+  const keep = (all: readonly string[]): readonly string[] =>
+    chosen ? all.filter((one) => chosen.has(keyOf(one))) : all;
   // `labels` drops rows of a one-label task but labels of a multi-label one, and only the last row tells which this is.
   const [asSingles, asSets] = [0, 1].map(() => new ResultCollector({ ...details, outside, by }));
   let isMultiLabel = false;
   let unlabelled = 0;
-  for await (const { truth, answer, ...document } of pairs) {
+  for await (const { truth, answer, ...document } of relabelPairs(pairs, rules, options)) {
     options.signal?.throwIfAborted();
     if (truth === undefined) {
       unlabelled++;
@@ -62,10 +65,6 @@ export async function scorePairs(
   }
   checkSlices(findings.evaluation.by, by);
   warnOfForeignAnswers(findings.evaluation, options);
-  warnOfTwinLabels(
-    findings.evaluation.labels.map(({ label }) => label),
-    options,
-  );
   return findings;
 }
 

@@ -4,7 +4,8 @@ import { BagwiseError } from '../../base/errors.js';
 import { parseOptions, refuseUnknown } from '../../base/options.js';
 import { counted, listed } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
-import { type Examples, toSource } from '../../base/source.js';
+import { type Examples, toSource, withLabelRules } from '../../base/source.js';
+import { speltAs } from '../../base/spellings.js';
 import { checkRows } from '../../learn/data/checks.js';
 import { type Evaluation, rowsIn, type TestResult } from '../../metrics/evaluation.js';
 import { Model } from '../../model/model.js';
@@ -67,7 +68,12 @@ function checkChosenLabels(
 /** The options of `evaluate` as an evaluator takes them, with the model's defaults. */
 export function evaluatorOptionsOf(model: Model, options: object): EvaluatorOptions {
   const { labels = model.chosenLabels, outside, by } = parseOptions(EVALUATE_OPTIONS, options);
-  return { labels, outside, by, thresholds: parseOptions(THRESHOLD_OPTIONS, options) };
+  return {
+    labels: labels && speltAs(model.labels, labels),
+    outside,
+    by,
+    thresholds: parseOptions(THRESHOLD_OPTIONS, options),
+  };
 }
 
 /** The findings of an evaluation whose parts ran on threads or on a cluster. It says what the user should know of them. */
@@ -123,7 +129,8 @@ export async function evaluateInDetail(
     keep: [...columnsToKeep(model), ...(setup.by ? [setup.by] : [])],
     cost: costOf(model),
   };
-  const parts = await toSource(examples).scan(evaluateJob(model), setup, { onNote, onProgress, signal, ...needs });
+  const source = withLabelRules(toSource(examples), parseOptions(EVALUATE_OPTIONS, options));
+  const parts = await source.scan(evaluateJob(model), setup, { onNote, onProgress, signal, ...needs });
   return concludeEvaluation(model, parts, options);
 }
 

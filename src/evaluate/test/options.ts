@@ -1,6 +1,7 @@
 import type { Controls } from '../../base/controls.js';
 import { label, set } from '../../base/kinds.js';
 import type { Declarations, Given } from '../../base/options.js';
+import { LABEL_OPTIONS } from '../../base/relabel.js';
 import { BETA_OPTION } from '../../metrics/evaluation.js';
 import { PREDICT_OPTIONS } from '../../model/prediction.js';
 import { BY_OPTION } from '../slices.js';
@@ -14,7 +15,7 @@ export const SCORING_OPTIONS = {
   ...BETA_OPTION,
 } as const satisfies Declarations;
 
-export const SCORE_OPTIONS = { ...SCORING_OPTIONS, ...BY_OPTION } as const;
+export const SCORE_OPTIONS = { ...SCORING_OPTIONS, ...BY_OPTION, ...LABEL_OPTIONS } as const;
 
 /** The options of `predict` that change which answers are given. */
 export const THRESHOLD_OPTIONS = { minConfidence: PREDICT_OPTIONS.minConfidence } as const;

@@ -44,6 +44,7 @@ export const NAMES = {
       'queue',
       'target',
       'polarity',
+      'cats',
     ],
   ],
   id: [['id'], ['uuid']],
@@ -62,6 +63,22 @@ export function plainName(name: string): string {
 
 export function isTitleName(name: string): boolean {
   return TITLES.includes(plainName(name));
+}
+
+/** What survey coders call their labels. Such a name counts only where the column's content agrees. */
+export function isCodeName(name: string): boolean {
+  return /^(codes?|coding|themes?)$/.test(plainName(name));
+}
+
+/** A name such as `caseID`, `user_id` or `Respondent`. `category_id` and `Class Index` are labels by number. */
+export function isIdName(name: string): boolean {
+  const words = plainName(name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '));
+  const owner =
+    /^(.*?) ?(?:\b|(?<=case|user|resp|respondent|response|row|doc|item))(?:id|uuid|guid|index|idx|no\.?|nr\.?|number|#)$/.exec(
+      words,
+    )?.[1];
+  if (owner === undefined) return /^(respondent|participant|annotator)$/.test(words);
+  return roleOf(owner) !== 'label' && !isCodeName(owner) && words !== 'no';
 }
 
 /** What a column of this name holds, if the name is a known one. */

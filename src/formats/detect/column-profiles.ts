@@ -1,8 +1,11 @@
+import { judgementIn } from '../labels/forms.js';
+
 /** What the first cells of a column look like. */
 export interface Profile {
   readonly name: string;
   readonly column: number;
-  readonly filled: number;
+  /** The cells that are not empty, trimmed. */
+  readonly values: readonly string[];
   readonly distinct: number;
   readonly meanLength: number;
   readonly isMostlyEmpty: boolean;
@@ -14,7 +17,7 @@ export function profileOf(name: string, column: number, rows: readonly (readonly
   return {
     name,
     column,
-    filled: values.length,
+    values,
     distinct: new Set(values).size,
     meanLength: values.reduce((sum, value) => sum + value.length, 0) / (values.length || 1),
     isMostlyEmpty: 2 * values.length < rows.length,
@@ -22,7 +25,21 @@ export function profileOf(name: string, column: number, rows: readonly (readonly
   };
 }
 
-const isVaried = ({ distinct, filled }: Profile): boolean => 2 * distinct > filled;
+export const isVaried = ({ distinct, values }: Profile): boolean => 2 * distinct > values.length;
+
+export const repeats = ({ distinct, values }: Profile): boolean => distinct < values.length;
+
+/** Whether a column holds only 0 and 1, or other words for no and yes. One cell in fifty may be a slip. */
+export function holdsJudgements({ values, meanLength }: Profile): boolean {
+  if (values.length === 0 || meanLength > 'false'.length) return false;
+  return 50 * values.filter((value) => judgementIn(value) === 'other').length <= values.length;
+}
+
+/** Whether a column holds what people write: varied, and several words long. */
+export function holdsProse(profile: Profile): boolean {
+  const isPhrase = (value: string): boolean => /\p{L}.* \p{L}|[\p{sc=Han}\p{sc=Thai}]{4}/u.test(value.slice(0, 200));
+  return isVaried(profile) && 2 * profile.values.filter(isPhrase).length > profile.values.length;
+}
 
 /** The longest column, if it is twice as long as the next varied one. Numbers and dates are no text. */
 export function textByContent(profiles: readonly Profile[]): Profile | undefined {
@@ -35,7 +52,7 @@ export function textByContent(profiles: readonly Profile[]): Profile | undefined
 
 /** The columns of repeated values. One that never changes counts too, unless the sample is all: rows may be sorted. */
 export function labelCandidates(profiles: readonly Profile[], isAll: boolean): Profile[] {
-  const repeating = profiles.filter(({ isMostlyEmpty, distinct, filled }) => !isMostlyEmpty && distinct < filled);
+  const repeating = profiles.filter((profile) => !profile.isMostlyEmpty && repeats(profile));
   const clear = repeating.filter((profile) => !isVaried(profile));
   const changing = clear.filter(({ distinct }) => distinct > 1);
   if (isAll && changing.length > 0) return changing;

@@ -1,10 +1,15 @@
+import { SEPARATORS, splitLabels } from '../../base/relabel.js';
+import { spellingKey } from '../../base/spellings.js';
+import { judgementIn } from '../labels/forms.js';
 import { attempt } from './attempt.js';
-import { plainName, roleOf } from './column-names.js';
-import { type ColumnRequest, findColumns } from './columns.js';
+import { isCodeName, plainName, roleOf } from './column-names.js';
+import { holdsJudgements, isVaried, profileOf } from './column-profiles.js';
+import { type ColumnRequest, findColumns, namesIn } from './columns.js';
 
 type Rows = readonly (readonly string[])[];
 
 const MOST_TITLE_ROWS = 20;
+const FEWEST_TO_COMPARE = 8;
 
 const isNumber = (cell: string): boolean => /^[+-]?\d+([.,]\d+)?$/.test(cell.trim());
 const filledCells = (row: readonly string[]): number => row.filter((cell) => cell.trim() !== '').length;
@@ -14,12 +19,15 @@ const namesTextAndLabel = (row: readonly string[]): boolean =>
 
 function holdsName([first, ...rest]: Rows, { given, remembered, rawNames = [], keep = [] }: ColumnRequest): boolean {
   const wanted = [given, remembered ?? {}]
-    .flatMap(({ textColumn = [], labelColumn = [], idColumn = [] }) => [textColumn, labelColumn, idColumn].flat())
+    .flatMap(({ textColumn = [], labelColumn, idColumn = [] }) =>
+      [textColumn, namesIn(first, labelColumn), idColumn].flat(),
+    )
     .concat(keep)
     .filter((name) => !isNumber(name))
     .concat(rawNames)
     .map(plainName);
-  const isName = (cell: string): boolean => roleOf(cell) !== undefined || wanted.includes(plainName(cell));
+  const isName = (cell: string): boolean =>
+    roleOf(cell) !== undefined || isCodeName(cell.replace(/\d+\s*$/, '')) || wanted.includes(plainName(cell));
 
   // Files that were joined end to end repeat their header, which is still one.
   if (namesTextAndLabel(first)) return true;
@@ -37,33 +45,72 @@ function isLikeName(cell: string, texts: readonly string[]): boolean {
   return /^\s*[\p{L}\p{N}_.-]+( [\p{L}\p{N}]+)?\s*$/u.test(cell) && 2 * cell.length < meanLength;
 }
 
-/** The first row's label never recurs, and either every other label does, or few don't and its text is like a name. */
+/** Names above columns of 0 and 1 may be numbers themselves, as the codes of a survey are. */
+function headsJudgements([first, ...rest]: Rows): boolean {
+  const isJudged = (column: number): boolean => holdsJudgements(profileOf('', column, rest));
+  return (
+    rest.length > 2 && first.filter((cell, column) => judgementIn(cell) === 'other' && isJudged(column)).length > 1
+  );
+}
+
+const HEADING =
+  /\b(theme|cod(e|ing)|categor|class|label|topic|tag|type|reason|group|team|sentiment|rating|score|answer)/i;
+
+/** How a word is written: in capitals, with one capital, or with none. */
+const caseOf = (word: string): string => `${/^\p{Lu}/u.test(word.trim())} ${/\p{Ll}/u.test(word)}`;
+
+/** Whether the cells of a first row stand out from those below, as a survey's question and the name of its codes do. */
+function standsOut(first: readonly string[], rest: Rows, text: number, label: number): boolean {
+  const isRare = (test: (row: readonly string[]) => boolean): boolean =>
+    test(first) && 10 * rest.filter(test).length <= rest.length;
+  const isPrompt = (cell: string = ''): boolean =>
+    /[?:？]\W*$|\? *\(.*\)$/.test(cell.slice(-200).trim()) || /^Q\d/.test(cell);
+  return (
+    isRare((row) => isPrompt(row[text])) ||
+    isRare((row) => HEADING.test(row[label] ?? '')) ||
+    rest.every((row) => !row[label]?.trim() || caseOf(row[label]) !== caseOf(first[label]))
+  );
+}
+
+/** The first row's label never recurs, and either every other label does, or most do and the row is like a header. */
 function hasLoneLabel([first, ...rest]: Rows, request: ColumnRequest): boolean {
   const sample = { names: first.map(() => ''), rows: rest, isAll: true };
   const columns = attempt(() => findColumns(sample, { ...request, labels: 'required' }));
-  if (columns?.label === undefined) return false;
-  const { text, label } = columns;
-  const labelOf = (row: readonly string[]): string => plainName(row[label] ?? '');
+  if (columns?.labels.length !== 1) return false;
+  const [label] = columns.labels;
+  const labelOf = (row: readonly string[]): string => spellingKey(row[label] ?? '');
   const counts = new Map<string, number>();
   for (const row of rest) counts.set(labelOf(row), (counts.get(labelOf(row)) ?? 0) + 1);
   counts.delete('');
-  if (labelOf(first) === '' || counts.has(labelOf(first))) return false;
+  const isLabel = (key: string): boolean =>
+    counts.has(key) || request.remembered?.knownLabels?.some((known) => spellingKey(known) === key) === true;
+  const parts = SEPARATORS.flatMap((separator) => splitLabels(first[label] ?? '', separator));
+  if (labelOf(first) === '' || parts.map(spellingKey).some(isLabel)) return false;
   const lone = [...counts.values()].filter((count) => count === 1).length;
   if (lone === 0 && counts.size > 1) return true;
-  const body = text[text.length - 1];
+  const body = columns.text.at(-1) ?? label;
+  const texts = rest.map((row) => row[body] ?? '');
   return (
     4 * lone <= rest.length &&
-    isLikeName(
-      first[body],
-      rest.map((row) => row[body] ?? ''),
-    )
+    (isLikeName(first[body], texts) || (rest.length >= FEWEST_TO_COMPARE && standsOut(first, rest, body, label)))
+  );
+}
+
+/** Above columns of labels, such as the truth and the answers, a row whose cells never recur holds their names. */
+function hasLoneCells([first, ...rest]: Rows): boolean {
+  const cells = new Set(rest.flat().map(spellingKey));
+  const repeating = first.filter((_, column) => !isVaried(profileOf('', column, rest)));
+  return (
+    rest.length > 2 &&
+    repeating.length > 1 &&
+    first.every((cell) => cell.trim() === '' || !cells.has(spellingKey(cell)))
   );
 }
 
 /** Whether the first of these rows names the columns of the rest. */
 function startsWithHeader(rows: Rows, request: ColumnRequest): boolean {
-  if (request.rawNames !== undefined) return holdsName(rows, request) || headsNumbers(rows);
-  return holdsName(rows, request) || headsNumbers(rows) || hasLoneLabel(rows, request);
+  if (holdsName(rows, request) || headsNumbers(rows) || headsJudgements(rows)) return true;
+  return request.rawNames === undefined ? hasLoneLabel(rows, request) : hasLoneCells(rows);
 }
 
 /** Whether the rows above `at` can be a title: they fill less than a row of the table does. */

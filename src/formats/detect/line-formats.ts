@@ -1,20 +1,23 @@
 import type { Framing } from '../bytes/records.js';
-import { hasFastTextLabel, parseFastText } from '../fasttext.js';
 import { detectJsonSchema, isJsonObject } from '../json/rows.js';
+import { hasFastTextLabel, parseFastText, parseLabelledLine } from '../labels/lines.js';
 import type { ReadSettings } from '../options.js';
 import type { RecordSchema } from '../pipeline/record-schemas.js';
 import type { DetectedSchema } from '../pipeline/rows.js';
 import type { Dialect } from '../table/delimited.js';
 import { detectTableSchema, type NumberedCells } from '../table/rows.js';
-import { roleOf } from './column-names.js';
+import { attempt } from './attempt.js';
+import { plainName, roleOf } from './column-names.js';
+import { isVaried, profileOf } from './column-profiles.js';
 import type { ColumnRequest } from './columns.js';
-import { cellsOrNothing, declaredDelimiter, findDialect, firstRows, framingOf } from './delimiter.js';
+import { cellsOrNothing, commonest, declaredDelimiter, findDialect, firstRows, framingOf } from './delimiter.js';
 import { type Head, recordsOf } from './head.js';
 
 /** The formats whose records can be cut apart without being parsed. */
-export type LineFormat = 'jsonl' | 'csv' | 'tsv' | 'fasttext' | 'lines';
+export type LineFormat = 'jsonl' | 'csv' | 'tsv' | 'fasttext' | 'labelled-lines' | 'lines';
 
 export const SAMPLE_RECORDS = 2000;
+const LONGEST_MEAN_LABEL = 40;
 
 const mostAre = (lines: readonly string[], test: (line: string) => boolean): boolean =>
   lines.length > 0 && 2 * lines.filter(test).length >= lines.length;
@@ -39,20 +42,74 @@ function hasConstantTabs(head: Head, settings: ReadSettings): boolean {
   );
 }
 
-/** The format of a file whose ending says nothing. */
-export function sniffLines(head: Head, settings: ReadSettings, isLabelled: boolean): LineFormat {
-  const lines = recordsOf(head, {}, 20).map(({ text }) => text);
-  if (settings.delimiter !== undefined || declaredDelimiter(lines[0]) !== undefined) return 'csv';
-  if (isJsonObject(lines[0] ?? '') || mostAre(lines, isJsonObject)) return 'jsonl';
-  if (lines[0]?.startsWith('__label__') || mostAre(lines, hasFastTextLabel)) return 'fasttext';
-  const hasColumns = !isLabelled || settings.textColumn !== undefined;
-  return hasColumns && hasConstantTabs(head, settings) ? 'tsv' : 'lines';
+/** Whether a first line names columns: the text's, by a usual name or by one that the user or the model gives. */
+function namesColumns(line: string, { given, remembered }: ColumnRequest): boolean {
+  const wanted = [given.textColumn ?? [], remembered?.textColumn ?? []]
+    .flat()
+    .filter((name) => !/^\d+$/.test(name))
+    .map(plainName);
+  return ['\t', ',', ';', '|'].some((delimiter) => {
+    const cells = cellsOrNothing(line, { delimiter, quote: '"' }) ?? [];
+    if (cells.some((cell) => wanted.includes(plainName(cell))) || line.replaceAll('"', '').trim() === 'text')
+      return true;
+    const roles = cells.flatMap((cell) => roleOf(cell) ?? []);
+    // "Question, please call me" has a known name too, but a space follows its comma.
+    const areNames =
+      cells.length > 1 && cells.every((cell) => /^(?:[\p{L}\p{N}_.:-]+(?: [\p{L}\p{N}_.-]+){0,2})?$/u.test(cell));
+    return roles.length > 1 || (roles.length === 1 && areNames);
+  });
 }
 
-/** Whether a file that is about to be read as plain lines starts with what looks like a CSV header. */
-export function looksLikeCsv(head: Head): boolean {
-  const cells = recordsOf(head, {}, 1)[0]?.text.replaceAll('"', '').split(/[,;]/) ?? [];
-  return cells.filter((cell) => roleOf(cell) !== undefined).length > 1;
+/** Whether a delimiter cuts nearly every line into a text and a label that recurs. A job without labels also wants a header. */
+function isLabelledTable(head: Head, settings: ReadSettings, request: ColumnRequest): boolean {
+  const dialect = findDialect(head, 'csv', settings);
+  const widths = firstRows(head, dialect).map((row) => row.length);
+  const usual = commonest(widths) ?? 1;
+  if (usual === 1 || widths.filter((width) => width === usual).length < Math.max(4, 0.8 * widths.length)) return false;
+  if ((settings.textColumn ?? settings.labelColumn) !== undefined) return true;
+  const rows = attempt(() => sampleCells(head, dialect).rows) ?? [];
+  const { schema } =
+    attempt(() => detectTableSchema(rows, head.isAll, { ...request, labels: 'required' }, settings.header)) ?? {};
+  if (schema?.label === undefined) return false;
+  const labels = profileOf(
+    '',
+    schema.label,
+    rows.map(({ cells }) => cells),
+  );
+  const isClear = !isVaried(labels) && (labels.distinct > 1 || !head.isAll) && labels.meanLength < LONGEST_MEAN_LABEL;
+  return isClear && (schema.header !== undefined || request.labels === 'required' || request.labels === 'optional');
+}
+
+/** A number, `NUM:dist`, `card_lost` or `spam`. Questions too start with a few recurring words, so recurring is not enough. */
+const LABEL_WORD = /^(?:[+-]?\d{1,3}|\p{L}+[:_][\p{L}\p{N}:_]+|pos|neg|positive|negative|neutral|spam|ham)$/u;
+
+function startWithLabels(head: Head, known: readonly string[] = []): boolean {
+  const rows = recordsOf(head, {}, SAMPLE_RECORDS).map(({ text }) => attempt(() => parseLabelledLine(text)));
+  const labels = new Set(rows.map((row) => row?.labels?.[0] ?? ''));
+  const isLabel = (word: string): boolean => LABEL_WORD.test(word) || known.includes(word);
+  const haveTexts = rows.filter((row) => row?.text).length >= 0.9 * rows.length;
+  return haveTexts && (labels.size > 1 || !head.isAll) && 2 * labels.size <= rows.length && [...labels].every(isLabel);
+}
+
+/** The format of a file whose ending says nothing. `isLabelled` says that its labels come from elsewhere. */
+export function sniffLines(
+  head: Head,
+  settings: ReadSettings,
+  request: ColumnRequest,
+  isLabelled: boolean,
+): LineFormat {
+  const lines = recordsOf(head, {}, 20).map(({ text }) => text);
+  if (lines[0]?.startsWith('__label__') && settings.delimiter !== '\t') return 'fasttext';
+  if (settings.delimiter !== undefined || declaredDelimiter(lines[0]) !== undefined) return 'csv';
+  if (isJsonObject(lines[0] ?? '') || mostAre(lines, isJsonObject)) return 'jsonl';
+  if (mostAre(lines, hasFastTextLabel)) return 'fasttext';
+  const hasColumns = !isLabelled || settings.textColumn !== undefined;
+  if (hasColumns && hasConstantTabs(head, settings)) return 'tsv';
+  if (request.rawNames !== undefined) return 'lines';
+  if (namesColumns(lines[0] ?? '', request) || (hasColumns && isLabelledTable(head, settings, request))) return 'csv';
+  if (request.hasNoText) return 'tsv';
+  const wantsLabels = request.labels === 'required' || request.labels === 'optional';
+  return wantsLabels && startWithLabels(head, request.remembered?.knownLabels) ? 'labelled-lines' : 'lines';
 }
 
 /** The first rows of a CSV or TSV file. Malformed ones are left for the reading proper to report. */
@@ -89,10 +146,14 @@ export function detectLineSchema(
   const lines = recordsOf(head, {}, SAMPLE_RECORDS).map(({ text }) => text);
   if (format === 'jsonl')
     return { ...detectJsonSchema(lines, head.isAll && lines.length < SAMPLE_RECORDS, request), framing: {} };
-  const listsLabels = lines.some((line) => (parseFastText(line).labels?.length ?? 0) > 1);
+  const labelSeparator = request.given.labelSeparator ?? request.remembered?.labelSeparator;
+  const schema = { format, labelSeparator, delimiter: settings.delimiter };
+  const hasSeveral = (line: string): boolean => (attempt(() => parseFastText(line, schema))?.labels?.length ?? 0) > 1;
+  const listsLabels = labelSeparator !== undefined || (format === 'fasttext' && lines.some(hasSeveral));
   return {
-    schema: { format },
+    schema,
     layout: { names: [listsLabels ? 'labels' : 'label', 'text'], listsLabels },
     framing: {},
+    taken: format === 'labelled-lines' ? "labels from each line's first word" : undefined,
   };
 }

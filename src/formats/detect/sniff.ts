@@ -1,6 +1,7 @@
 import { BagwiseError } from '../../base/errors.js';
 import { startsWith } from '../bytes/encodings.js';
 import type { Lookahead } from '../bytes/lookahead.js';
+import { RECORD_LIMIT } from '../bytes/records.js';
 import { isJsonObject } from '../json/rows.js';
 import type { Format } from '../options.js';
 import { endingOf, formatByEnding } from './endings.js';
@@ -31,6 +32,17 @@ async function startOf(bytes: Lookahead, patienceMs: number | undefined): Promis
       .replace(/[\0\ufffd]/g, '')
       .trimStart(),
   };
+}
+
+/** Whether a file ends after its first line. One JSON object that is the whole file may hold all the rows. */
+async function isOneLine(bytes: Lookahead, patienceMs: number | undefined): Promise<boolean> {
+  for (let length = HEAD_BYTES; length <= 2 * RECORD_LIMIT.most; length *= 2) {
+    const head = await bytes.peek(length, patienceMs);
+    const ends = [head.indexOf(0x0a), head.indexOf(0x0d)].filter((at) => at >= 0);
+    if (ends.length > 0 && head.subarray(Math.min(...ends)).some((byte) => byte > 0x20)) return false;
+    if (head.length < length) return bytes.isAll(head);
+  }
+  return false;
 }
 
 async function isMbox(head: Uint8Array): Promise<boolean> {
@@ -70,6 +82,9 @@ export async function sniffFormat(file: string, bytes: Lookahead, patienceMs?: n
   if (named !== undefined && named !== 'json' && named !== 'jsonl') return named;
   const isArray = /^\[\s*\{\s*"/.test(start);
   if (named === 'jsonl') return isArray ? 'json' : named;
+  if (/^ya?ml$/.test(endingOf(file))) return 'intents';
+  const isObject = /^\{\s*"/.test(start);
+  if (isObject && (/^\{\s*\n/.test(start) || (await isOneLine(bytes, patienceMs)))) return 'json';
   // Spark and pandas write JSON Lines into files that end in .json.
   if (named === 'json') return /^\{[^\r\n]*$/.test(start) || isJsonObject(start.split(/[\r\n]/)[0]) ? 'jsonl' : 'json';
   if (isArray) return 'json';

@@ -2,7 +2,7 @@ import { BagwiseError, locate } from '../../base/errors.js';
 import { pastLimit } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
 import { DOCUMENT_LIMITS } from '../document-limits.js';
-import { UNWRAP } from './rows.js';
+import { NESTING_LIMIT } from './members.js';
 
 interface Element {
   readonly json: string;
@@ -38,8 +38,8 @@ class ArraySplitter {
     if (this.state === 'end') {
       this.fail(`there is more after the array has closed. For one record a line, pass ${option('format', 'jsonl')}.`);
     } else if (this.state === 'start') {
-      const remedy = `If an object holds the records, ${UNWRAP}. For one record a line, pass ${option('format', 'jsonl')}.`;
-      if (character !== '[') this.fail(`expected a JSON array of records. ${remedy}`);
+      const remedy = `For one record a line, pass ${option('format', 'jsonl')}.`;
+      if (character !== '[') this.fail(`expected a JSON array or object. ${remedy}`);
       this.state = 'first';
     } else if (character === ']' && this.state === 'first') this.state = 'end';
     else if (character === ']' || character === ',') this.fail('a comma has no record after it. Remove it.');
@@ -50,8 +50,10 @@ class ArraySplitter {
   /** Takes a quote, bracket or comma inside an element, and says whether the element ended before it. */
   private endsElement(character: string): boolean {
     if (character === '"') this.state = 'string';
-    else if (character === '[' || character === '{') this.depth++;
-    else if (this.depth > 0) this.depth -= character === ',' ? 0 : 1;
+    else if (character === '[' || character === '{') {
+      if (++this.depth > NESTING_LIMIT.most)
+        throw locate(pastLimit(NESTING_LIMIT), { file: this.file, line: this.line });
+    } else if (this.depth > 0) this.depth -= character === ',' ? 0 : 1;
     else if (character === '}') this.fail('this } closes nothing. Remove it, or add the { that is missing.');
     else this.state = character === ',' ? 'next' : 'end';
     return !this.isInElement;
@@ -103,7 +105,10 @@ class ArraySplitter {
 }
 
 /** The source text of each element of a JSON array, put on one line, with the line where it starts. */
-export async function* splitJsonArray(text: AsyncIterable<string>, file: string): AsyncIterable<Element[]> {
+export async function* splitJsonArray(
+  text: AsyncIterable<string> | Iterable<string>,
+  file: string,
+): AsyncIterable<Element[]> {
   const splitter = new ArraySplitter(file);
   for await (const chunk of text) {
     const elements = splitter.write(chunk);

@@ -1,11 +1,46 @@
+import { checkLimit } from '../../base/limits.js';
+
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const NESTING_LIMIT = {
+  most: 256,
+  what: 'levels of lists and objects in JSON',
+  remedy: 'Check that every bracket is closed.',
+} as const;
+
 const BACKSLASH = 0x5c;
 
 function endOfString(json: string, opening: number): number {
-  for (let at = json.indexOf('"', opening + 1); ; at = json.indexOf('"', at + 1)) {
+  for (let at = json.indexOf('"', opening + 1); at >= 0; at = json.indexOf('"', at + 1)) {
     let before = at - 1;
     while (json.charCodeAt(before) === BACKSLASH) before--;
     if ((at - before) % 2 === 1) return at + 1;
   }
+  return json.length;
+}
+
+/** How often a character occurs, counted no further than the limit on nesting. */
+function occurrences(json: string, character: string): number {
+  let count = 0;
+  for (let at = json.indexOf(character); at >= 0 && count <= NESTING_LIMIT.most; count++)
+    at = json.indexOf(character, at + 1);
+  return count;
+}
+
+/** `JSON.parse`, which would spend a hundred bytes on each level of a text that is nothing but opening brackets. */
+export function parseWithinLimit(json: string): unknown {
+  const mayBeDeep =
+    json.length > NESTING_LIMIT.most && occurrences(json, '[') + occurrences(json, '{') > NESTING_LIMIT.most;
+  for (let at = 0, depth = 0; mayBeDeep && at < json.length; at++) {
+    const character = json[at];
+    if (character === '"') at = endOfString(json, at) - 1;
+    else if (character === '[' || character === '{') checkLimit(++depth, NESTING_LIMIT);
+    else if (character === ']' || character === '}') depth--;
+  }
+  return JSON.parse(json);
 }
 
 /**

@@ -3,49 +3,66 @@ import { BagwiseError } from '../../base/errors.js';
 import { checkLimit } from '../../base/limits.js';
 import { listed, quoted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
+import { roleOf } from '../detect/column-names.js';
 import { COLUMN_LIMIT, type ColumnRequest, describeColumns, findColumns, keptColumns } from '../detect/columns.js';
-import type { DetectedSchema, RecordParts } from '../pipeline/rows.js';
-import { joinTexts, labelsIn } from '../pipeline/rows.js';
-import { cellOf, membersOf } from './members.js';
+import { findLabelForm, type LabelForm, labelsByForm, plainLabels, type RowLabels } from '../labels/forms.js';
+import type { DetectedSchema, Needs, RecordParts } from '../pipeline/rows.js';
+import { joinTexts } from '../pipeline/rows.js';
+import { type Exporter, findExporter, flattened } from './exports.js';
+import { cellOf, isObject, type JsonObject, membersOf, parseWithinLimit } from './members.js';
 
 /** The keys of a JSON object that hold each part of a row. */
 export interface JsonSchema {
   readonly format: 'json';
   readonly text: readonly string[];
-  /** A row's labels are under the first of these keys that it has. */
+  /** A row's labels are under the first of these keys that it has, or under all of them if the form has several. */
   readonly label: readonly string[];
   readonly id: string;
   readonly labelSeparator: string | undefined;
+  /** Absent where one value is a label or a list of them. */
+  readonly labelForm?: LabelForm;
+  /** The tool whose nested rows must first be made flat. */
+  readonly exporter?: Exporter;
   /** The keys that the job keeps, under its names for them. */
   readonly kept: readonly (readonly [name: string, key: string])[];
 }
 
-type JsonObject = Record<string, unknown>;
-
+const NO_LABELS: RowLabels = {};
 const LABEL_KEYS = ['labels', 'label'];
-
-export const UNWRAP = 'save them as a plain array of objects (in pandas, with orient="records")';
-
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function parseObject(json: string): JsonObject {
   let problem = 'this is not a JSON object';
   try {
-    const value: unknown = JSON.parse(json);
+    const value = parseWithinLimit(json);
     if (isObject(value)) return value;
   } catch (error) {
-    problem = `this is not valid JSON (${(error as SyntaxError).message})`;
+    if (!(error instanceof SyntaxError)) throw error;
+    problem = `this is not valid JSON (${error.message})`;
   }
   throw new BagwiseError('bad-row', `${problem}. Write each row as one object.`);
 }
 
-export function isJsonObject(json: string): boolean {
+function objectOrNothing(json: string): JsonObject | undefined {
   try {
-    return json.trimStart().startsWith('{') && isObject(JSON.parse(json));
+    return json.trimStart().startsWith('{') ? (parseWithinLimit(json) as JsonObject) : undefined;
   } catch {
-    return false;
+    return undefined;
   }
+}
+
+export function isJsonObject(json: string): boolean {
+  return objectOrNothing(json) !== undefined;
+}
+
+/** Whether the user or a model names a key of the rows as they were written, which are then not to be made flat. */
+function namesWrittenKey({ given, remembered, rawNames }: ColumnRequest): boolean {
+  return rawNames !== undefined || (given.labelColumn ?? remembered?.labelColumn) === 'answer';
+}
+
+/** A member as a table's cell. An object is neither a text nor a label, unless its key says so. */
+function cellIn(value: unknown): string {
+  if (typeof value === 'string') return value;
+  return value === undefined || value === null || isObject(value) ? '' : JSON.stringify(value);
 }
 
 /** Finds the columns from the first records. Malformed ones are left for `parseJson` to report. */
@@ -54,9 +71,18 @@ export function detectJsonSchema(
   isAll: boolean,
   request: ColumnRequest,
 ): DetectedSchema<JsonSchema> {
-  const objects = records.filter(isJsonObject).map(membersOf);
-  const names = [...new Set(objects.flatMap((members) => [...members.keys()]))];
-  checkLimit(names.length, COLUMN_LIMIT);
+  const parsed = records.map(objectOrNothing);
+  const written = parsed.filter((object) => object !== undefined);
+  // `JSON.parse` moves keys that look like numbers to the front, and an output keeps the order of the input.
+  const keysOf = (object: JsonObject | undefined, at: number): string[] => {
+    const keys = Object.keys(object ?? {});
+    return /^\d/.test(keys[0] ?? '') ? [...membersOf(records[at]).keys()] : keys;
+  };
+  const writtenNames = [...new Set(parsed.flatMap(keysOf))];
+  const { exporter, labelKey } = (namesWrittenKey(request) ? undefined : findExporter(written)) ?? {};
+  const objects = exporter ? written.map((object) => flatRow(object, exporter).row) : written;
+  const names = exporter ? [...new Set(objects.flatMap(Object.keys))] : writtenNames;
+  checkLimit(Math.max(names.length, writtenNames.length), COLUMN_LIMIT);
   const labelSeparator = request.given.labelSeparator ?? request.remembered?.labelSeparator;
   const keys = new Map(keptColumns(names, request).map(([name, column]) => [name, names[column]]));
   // A key that the first rows lack may still come later.
@@ -64,29 +90,54 @@ export function detectJsonSchema(
   const usual = { format: 'json', text: ['text'], label: LABEL_KEYS, id: 'id', labelSeparator, kept } as const;
   if (objects.length === 0) return { schema: usual, layout: { names: usual.text } };
 
-  // Rows may mix `label` with `labels`, and a `fields` object is neither a text nor a label.
-  const hasBoth = LABEL_KEYS.every((key) => names.includes(key));
-  const remembered = hasBoth ? { labelColumn: 'label', ...request.remembered } : request.remembered;
-  const cell = (source: string = 'null'): string => (source.startsWith('{') ? '' : cellOf(source));
-  const rows = objects.map((members) => names.map((name) => cell(members.get(name))));
+  // Rows may mix `label` with `labels`. A chat's own label column wins over its reply.
+  const hasOwnLabels = exporter === 'chat' && names.some((name) => roleOf(name) === 'label');
+  const labelColumn = LABEL_KEYS.every((key) => names.includes(key)) ? 'label' : hasOwnLabels ? undefined : labelKey;
+  const remembered = { labelColumn, ...request.remembered };
+  const rows = objects.map((object) => names.map((name) => cellIn(ownValue(object, name))));
   // Rows with nothing but a text may come before labelled ones.
   const labels = request.labels === 'required' && names.length === 1 ? 'optional' : request.labels;
   const columns = findColumns({ names, rows, isAll }, { ...request, remembered, labels });
 
-  const found = names[columns.label ?? -1];
-  const isUsual = found === undefined || (request.given.labelColumn === undefined && LABEL_KEYS.includes(found));
-  const label = isUsual ? LABEL_KEYS : [found];
-  const hasLists = objects.some((members) => label.some((key) => members.get(key)?.startsWith('[')));
+  const found = columns.labels.map((column) => names[column]);
+  const isUsual = request.given.labelColumn === undefined && found.every((key) => LABEL_KEYS.includes(key));
+  const label = isUsual || found.length === 0 ? LABEL_KEYS : found;
+  const isSeveral = !isUsual && found.length > 1;
+  const valuesOf = (object: JsonObject): unknown[] => label.map((key) => ownValue(object, key));
+  const values = objects
+    .map(valuesOf)
+    .map((row) => (isSeveral ? row : [row.find((value) => value !== undefined && value !== null)]));
+  const { form, isList } = findLabelForm(
+    isSeveral ? found : [],
+    values,
+    request.labels === 'unused' ? {} : request.given,
+  );
+  const text = columns.text.map((column) => names[column]);
   return {
-    schema: { ...usual, text: columns.text.map((column) => names[column]), label, id: names[columns.id ?? -1] ?? 'id' },
-    layout: { names, listsLabels: hasLists || labelSeparator !== undefined },
+    schema: { ...usual, text, label, id: names[columns.id ?? -1] ?? 'id', labelForm: form, exporter },
+    layout: {
+      names: writtenNames,
+      listsLabels: isList || labelSeparator !== undefined,
+      labelColumn: found.length === 1 && exporter === undefined ? found[0] : undefined,
+    },
     taken: describeColumns(names, columns),
   };
 }
 
+/** A rejected row keeps its text and loses its label. */
+function flatRow(object: JsonObject, exporter: Exporter): { row: JsonObject; isRejected: boolean } {
+  const row = flattened(object, exporter);
+  return {
+    row: row ?? { ...flattened({ ...object, answer: 'accept' }, exporter), label: undefined },
+    isRejected: !row,
+  };
+}
+
+const ownValue = (object: JsonObject, key: string): unknown => (Object.hasOwn(object, key) ? object[key] : undefined);
+
 /** A member's value, with the digits of a whole number that is too large for a double. */
 function valueAt(object: JsonObject, key: string, json: string): unknown {
-  const value = Object.hasOwn(object, key) ? object[key] : undefined;
+  const value = ownValue(object, key);
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? membersOf(json).get(key) : value;
 }
 
@@ -101,7 +152,7 @@ function textOf(object: JsonObject, keys: readonly string[], json: string): stri
   }
   const nested = keys.find((_, at) => typeof values[at] === 'object' && values[at] !== null);
   if (nested !== undefined) {
-    const remedy = `If it holds all the rows, ${UNWRAP}. Otherwise fix the row, or pass ${option('textColumn')}.`;
+    const remedy = `If it holds all the rows, pass ${option('format', 'json')}. Otherwise fix the row, or pass ${option('textColumn')}.`;
     throw new BagwiseError('bad-row', `${quoted(nested)} must be a string. ${remedy}`);
   }
   return joinTexts(values.map((value) => String(value ?? '')));
@@ -125,12 +176,24 @@ function keptIn(object: JsonObject, { kept }: JsonSchema, json: string): RecordP
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-/** The parts of a row from the source text of a JSON object. */
-export function parseJson(json: string, schema: JsonSchema, wantsLabels: boolean, wantsFields: boolean): RecordParts {
-  const object = parseObject(json);
-  let label: unknown;
-  if (wantsLabels) for (const key of schema.label) label ??= valueAt(object, key, json);
+function labelsOf(object: JsonObject, { label, labelForm, labelSeparator }: JsonSchema, json: string): RowLabels {
+  if (labelForm?.kind === 'columns' || labelForm?.kind === 'codes') {
+    return labelsByForm(
+      label.map((key) => valueAt(object, key, json)),
+      labelForm,
+      labelSeparator,
+    );
+  }
+  let value: unknown;
+  for (const key of label) value ??= Object.hasOwn(object, key) ? valueAt(object, key, json) : value;
+  return labelForm === undefined
+    ? plainLabels(value, labelSeparator)
+    : labelsByForm([value], labelForm, labelSeparator);
+}
+
+function partsOf(object: JsonObject, json: string, schema: JsonSchema, needs: Needs): RecordParts {
   const id = valueAt(object, schema.id, json);
+  const { labels, unjudged, empty } = needs.labels === 'unused' ? NO_LABELS : labelsOf(object, schema, json);
   return {
     id:
       id === undefined || id === null
@@ -139,9 +202,19 @@ export function parseJson(json: string, schema: JsonSchema, wantsLabels: boolean
           ? membersOf(json).get(schema.id)
           : String(id),
     text: textOf(object, schema.text, json),
-    labels: labelsIn(label, schema.labelSeparator),
-    fields: wantsFields ? fieldsOf(object, schema, json) : undefined,
+    labels,
+    unjudged,
+    empty,
+    fields: needs.fields ? fieldsOf(object, schema, json) : undefined,
     kept: schema.kept.length === 0 ? undefined : keptIn(object, schema, json),
     own: json,
   };
+}
+
+/** The parts of a row from the source text of a JSON object. */
+export function parseJson(json: string, schema: JsonSchema, needs: Needs): RecordParts {
+  const object = parseObject(json);
+  if (schema.exporter === undefined) return partsOf(object, json, schema, needs);
+  const { row, isRejected } = flatRow(object, schema.exporter);
+  return { ...partsOf(row, JSON.stringify(row), schema, needs), own: json, isRejected };
 }

@@ -1,4 +1,5 @@
 import type { Row } from '../../base/documents.js';
+import type { LabelRules } from '../../base/relabel.js';
 import type { Records } from '../bytes/records.js';
 import type { RecordSchema } from './record-schemas.js';
 import type { Layout } from './rows.js';
@@ -41,6 +42,8 @@ export type Block = Batch & {
   readonly label: string | undefined;
   /** The number of its first row, counted from 1 over all the inputs. */
   readonly firstRow: number;
+  /** What to do with its labels once they are read, and what an empty cell of labels means. */
+  readonly labelRules?: LabelRules & { readonly blank?: 'unlabelled' | 'none' };
 };
 
 export const BLOCK_BYTES = 2 ** 20;

@@ -1,9 +1,10 @@
 import { type Document, keptOf, type Row } from '../../base/documents.js';
-import { BagwiseError, locate, type Place, templateOf } from '../../base/errors.js';
+import { BagwiseError, locate, templateOf } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
 import { impliedColumns } from '../answers/own-columns.js';
 import { badEncoding, decodeWhole } from '../bytes/encodings.js';
 import { bytesAt, type Records } from '../bytes/records.js';
+import { type LabelsMet, relabelRows } from '../labels/block-labels.js';
 import type { Block, RawDocument } from './blocks.js';
 import { parseRecord, type RecordSchema, salvage } from './record-schemas.js';
 import type { Needs, OwnColumns, ParsedRow } from './rows.js';
@@ -16,8 +17,9 @@ export interface ParseOptions {
 /** What parsing a block met that the user should hear of. */
 export interface ParseWarnings {
   skipped?: { count: number; first: string };
-  /** Rows with text in unnamed columns, and the columns that would keep all of their text. */
-  spilled?: { count: number; first: Place; columns: number[] };
+  /** Rows that their annotator did not accept. */
+  rejected?: number;
+  labels?: readonly LabelsMet[];
 }
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
@@ -60,7 +62,8 @@ class BlockParser {
     const { block } = this;
     const labels = block.label === undefined ? undefined : [block.label];
     if (block.kind === 'rows') {
-      for (const row of block.rows) this.entries.push({ ...row, labels: labels ?? row.labels, kept: this.keptOf(row) });
+      for (const row of block.rows)
+        this.entries.push({ ...row, labels: labels ?? row.labels, kept: row.kept ?? this.keptOf(row) });
     } else if (block.kind === 'documents') {
       for (const document of block.documents) await this.addDocument(document);
     } else if (block.kind === 'records') {
@@ -85,23 +88,23 @@ class BlockParser {
     const { file, firstRow } = this.block;
     const { needs } = this.options;
     try {
-      const { id, text, labels, unjudged, fields, kept, own, spill } = parseRecord(record, schema, needs);
+      const { id, text, labels, unjudged, empty, fields, kept, own, isRejected } = parseRecord(record, schema, needs);
+      if (isRejected && needs.labels !== 'unused' && given === undefined && !needs.own) {
+        this.warnings.rejected = (this.warnings.rejected ?? 0) + 1;
+        return;
+      }
       this.entries.push({
         id: id || String(firstRow + index),
         text,
         labels: given ?? labels,
         unjudged,
+        empty,
         fields,
         kept,
         file,
         line,
         own: needs.own ? own : undefined,
       });
-      if (spill?.length && schema.format === 'table') {
-        this.warnings.spilled ??= { count: 0, first: { file, line }, columns: [] };
-        this.warnings.spilled.count++;
-        this.warnings.spilled.columns = [...new Set([...schema.text, ...this.warnings.spilled.columns, ...spill])];
-      }
     } catch (error) {
       this.skip(locate(error, { file, line }), String(firstRow + index), () => salvage(record, schema));
     }
@@ -150,6 +153,8 @@ export async function parseBlock(
   const parser = new BlockParser(block, options);
   await parser.parse();
   const { entries, warnings } = parser;
+  const readsLabels = options.needs.labels !== 'unused' && options.needs.rawNames === undefined;
+  if (readsLabels) warnings.labels = [relabelRows(entries, block)];
   if (!options.needs.own) return { entries, warnings };
   const withOwn = (entry: ParsedRow): ParsedRow =>
     entry.own ? entry : { ...entry, own: impliedColumns(entry, block.layout) };

@@ -1,42 +1,32 @@
-import { type Controls, warn } from '../../base/controls.js';
-import { placed } from '../../base/errors.js';
+import { type Controls, inform, warn } from '../../base/controls.js';
 import { counted } from '../../base/phrases.js';
-import { option } from '../../base/remedies.js';
+import { LabelCheck } from '../labels/block-labels.js';
 import type { ParseWarnings } from './parse-block.js';
 
 /** Adds up what the blocks of a pass met, to say it once at the end. */
 export class WarningTally {
   #skipped: ParseWarnings['skipped'];
-  readonly #spilled = new Map<string | undefined, NonNullable<ParseWarnings['spilled']>>();
+  #rejected = 0;
+  readonly #labels = new LabelCheck();
 
-  get skipped(): ParseWarnings['skipped'] {
-    return this.#skipped;
+  /** Everything that was added, as plain data. */
+  get total(): ParseWarnings {
+    return { skipped: this.#skipped, rejected: this.#rejected, labels: this.#labels.total };
   }
 
-  add({ skipped, spilled }: ParseWarnings): void {
+  add({ skipped, rejected = 0, labels = [] }: ParseWarnings): void {
     if (skipped !== undefined)
       this.#skipped = { first: (this.#skipped ?? skipped).first, count: (this.#skipped?.count ?? 0) + skipped.count };
-    if (spilled === undefined) return;
-    const { count, first, columns } = this.#spilled.get(spilled.first.file) ?? { ...spilled, count: 0 };
-    this.#spilled.set(first.file, {
-      count: count + spilled.count,
-      first,
-      columns: [...new Set([...columns, ...spilled.columns])],
-    });
+    this.#rejected += rejected;
+    for (const met of labels) this.#labels.add(met);
   }
 
+  /** It throws if the labels of the pass, taken together, could be read in two ways. */
   report(controls: Controls): void {
-    for (const { count, first, columns } of this.#spilled.values()) {
-      const flag = option(
-        'textColumn',
-        columns
-          .toSorted((a, b) => a - b)
-          .map((column) => column + 1)
-          .join(','),
-      );
-      const problem = `text in unnamed columns is left out, in ${counted(count, 'row')} from here on.`;
-      warn(controls, placed(`${problem} To keep it, pass ${flag}.`, first));
-    }
+    this.#labels.check();
+    this.#labels.warnOfUnusedRules(controls);
+    if (this.#rejected > 0)
+      inform(controls, `left out ${counted(this.#rejected, 'row')} that the annotator rejected or ignored.`);
     if (this.#skipped === undefined) return;
     warn(controls, `skipped ${counted(this.#skipped.count, 'bad row')}. The first is ${this.#skipped.first}`);
   }

@@ -1,11 +1,11 @@
-import { parseFastText } from '../fasttext.js';
 import { isJsonObject, type JsonSchema, parseJson } from '../json/rows.js';
+import { type LineSchema, parseFastText, parseLabelledLine } from '../labels/lines.js';
 import { type Dialect, splitCells } from '../table/delimited.js';
 import { parseCells, type TableSchema } from '../table/rows.js';
 import type { Needs, OwnColumns, RecordParts } from './rows.js';
 
 /** How each record of an input becomes a row. It is found once, from the first records, and is plain data. */
-export type RecordSchema = JsonSchema | TableSchema | { readonly format: 'lines' | 'fasttext' };
+export type RecordSchema = JsonSchema | TableSchema | LineSchema | { readonly format: 'lines' };
 
 /** A record is its text, or the cells of a sheet's row. */
 export function parseRecord(given: string | readonly string[], schema: RecordSchema, needs: Needs): RecordParts {
@@ -19,8 +19,9 @@ export function parseRecord(given: string | readonly string[], schema: RecordSch
     );
   }
   const text = record as string;
-  if (schema.format === 'json') return parseJson(text, schema, needs.labels !== 'unused', needs.fields);
-  return schema.format === 'fasttext' ? parseFastText(text) : { text };
+  if (schema.format === 'json') return parseJson(text, schema, needs);
+  if (schema.format === 'lines') return { text };
+  return schema.format === 'fasttext' ? parseFastText(text, schema) : parseLabelledLine(text, schema);
 }
 
 /** What an output can repeat of a malformed record. Cells that do not line up would land in the wrong columns. */

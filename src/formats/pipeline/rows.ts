@@ -1,10 +1,15 @@
 import type { Example, Fields, Row } from '../../base/documents.js';
-import { cleanLabels } from '../../base/labels.js';
+import type { RowLabels } from '../labels/forms.js';
 
 /** What a job wants of each row. Readers do no work for the rest. */
 export interface Needs {
-  /** `optional` takes a table's label column if it has one. */
-  readonly labels: 'required' | 'optional' | 'unused';
+  /**
+   * `optional` takes a table's label column if it has one. `named` is for texts that are still to be labelled: it takes
+   * a column only by its name, that column may be missing, and an empty cell is a row without a label.
+   */
+  readonly labels: 'required' | 'optional' | 'named' | 'unused';
+  /** The input holds labels for the texts of another. */
+  readonly hasNoText?: boolean;
   readonly fields: boolean;
   /** Columns that go to `Row.kept`. */
   readonly keep?: readonly string[];
@@ -20,7 +25,7 @@ export interface Needs {
 export type OwnColumns = string | { readonly names: readonly string[]; readonly cells: readonly string[] };
 
 /** A row as the readers make it. */
-export interface ParsedRow extends Row {
+export interface ParsedRow extends Row, Pick<RowLabels, 'empty'> {
   readonly own?: OwnColumns;
   /** The row was malformed, and stands here only to keep its place in the output. */
   readonly isBad?: boolean;
@@ -37,11 +42,8 @@ export interface Layout {
   readonly wantsBom?: boolean;
   /** Labels come as lists, even where a row has only one. */
   readonly listsLabels?: boolean;
-}
-
-/** The labels in a cell or a JSON value. Under a separator, an empty cell is a negative for every label. */
-export function labelsIn(value: unknown, separator: string | undefined): string[] | undefined {
-  return cleanLabels(separator !== undefined && typeof value === 'string' ? value.split(separator) : value);
+  /** The column that the labels are read from, if it is one. */
+  readonly labelColumn?: string;
 }
 
 /** The text of several columns as one. */
@@ -95,14 +97,12 @@ export interface DetectedSchema<Schema> {
 }
 
 /** What one record holds. */
-export interface RecordParts {
+export interface RecordParts extends RowLabels {
   readonly id?: string;
   readonly text: string;
-  readonly labels?: readonly string[];
-  readonly unjudged?: readonly string[];
   readonly fields?: Fields;
   readonly kept?: Row['kept'];
   readonly own?: OwnColumns;
-  /** The unnamed columns in which this record has text that is not read. */
-  readonly spill?: readonly number[];
+  /** The annotator turned this row's label down, or passed over the row. */
+  readonly isRejected?: boolean;
 }

@@ -19,7 +19,7 @@ function sliceRecords({ lead, bytes, spans: all, firstLine }: Records, from: num
   };
 }
 
-function sliceBlock(whole: Block, from: number, to: number): Block {
+export function sliceBlock(whole: Block, from: number, to: number): Block {
   const block = { ...whole, firstRow: whole.firstRow + from };
   if (block.kind === 'bytes') return { ...block, records: sliceRecords(block.records, from, to) };
   if (block.kind === 'rows') return { ...block, rows: block.rows.slice(from, to) };

@@ -1,4 +1,4 @@
-import { type Controls, inform, warn } from '../../base/controls.js';
+import { type Controls, inform } from '../../base/controls.js';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { pastLimit } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
@@ -8,7 +8,7 @@ import type { Lookahead } from '../bytes/lookahead.js';
 import { cutRecords, RECORD_LIMIT, type Records } from '../bytes/records.js';
 import { type ColumnRequest, UnclearColumns } from '../detect/columns.js';
 import type { Head } from '../detect/head.js';
-import { detectLineSchema, type LineFormat, looksLikeCsv, sniffLines } from '../detect/line-formats.js';
+import { detectLineSchema, type LineFormat, sniffLines } from '../detect/line-formats.js';
 import type { ReadSettings } from '../options.js';
 import type { Batch } from './blocks.js';
 import type { Needs } from './rows.js';
@@ -25,6 +25,7 @@ export interface InputRequest extends Controls {
 
 const HEAD_BYTES = 2 ** 20;
 const LINE_FEED = 0x0a;
+const MODEL_MARK = '\x89BAGWISE';
 
 /** A job that learns waits for a full head. One that answers starts on what a quiet pipe has said so far. */
 export const patienceOf = ({ labels }: Needs): number | undefined => (labels === 'required' ? undefined : 50);
@@ -43,6 +44,10 @@ async function headOf(utf8: Lookahead, file: string, patienceMs?: number): Promi
 
 function refuseBinary({ bytes, file }: Head): void {
   const start = bytes.subarray(0, 256);
+  if (String.fromCharCode(...start.subarray(0, MODEL_MARK.length)) === MODEL_MARK) {
+    const remedy = 'Name a file of texts here. To set two models side by side, use `bagwise compare`.';
+    throw new BagwiseError('bad-input', `this is a model, where data is expected. ${remedy}`, { file });
+  }
   if (8 * start.filter((byte) => byte === 0).length <= start.length) return;
   const remedy = `If it is UTF-16 without a byte-order mark, pass ${option('encoding', 'utf-16le')}; otherwise check ${option('format')}.`;
   throw new BagwiseError('bad-encoding', `this is not UTF-8 text. ${remedy}`, { file, line: 1 });
@@ -76,13 +81,20 @@ async function schema(
   const { file, settings, needs, request, isLabelled } = reading;
   for (;;) {
     const head = await headOf(text, file, patienceOf(needs));
-    const format = named ?? sniffLines(head, settings, isLabelled);
-    const namesColumns = (settings.textColumn ?? settings.labelColumn) !== undefined;
-    if (named === undefined && format === 'lines' && (namesColumns || looksLikeCsv(head))) {
-      warn(
-        reading,
-        `${file} is read as one text a line, without columns. If it is a table, pass ${option('format', 'csv')}.`,
-      );
+    const format = named ?? sniffLines(head, settings, request, isLabelled);
+    const namesColumns = (settings.textColumn ?? (isLabelled ? undefined : settings.labelColumn)) !== undefined;
+    if (
+      named === undefined &&
+      format === 'lines' &&
+      namesColumns &&
+      needs.labels !== 'named' &&
+      needs.rawNames === undefined &&
+      head.bytes.length > 0
+    ) {
+      const remedy = `Pass ${option('format', 'csv')} if it is a table, or ${option('format', 'lines')} if each line is a text.`;
+      throw new BagwiseError('bad-input', `a column is named, but this does not look like a table. ${remedy}`, {
+        file,
+      });
     }
     try {
       return detectLineSchema(head, format, settings, request);
@@ -106,10 +118,10 @@ export async function* textBatches(
   const planned = await schema(text, format, reading);
   if (planned.taken !== undefined) inform(reading, `${file}: ${planned.taken}`);
   const layout = { ...planned.layout, wantsBom: hadMark || (settings.encoding ?? 'utf-8') !== 'utf-8' };
+  const { format: found } = planned.schema;
+  // A blank line among labels keeps the later ones in step with their texts.
   const keepsBlanks =
-    planned.schema.format === 'lines'
-      ? needs.everyRow || !isLabelled
-      : planned.schema.format === 'fasttext' && needs.everyRow;
+    found === 'table' ? needs.hasNoText : found !== 'json' && (needs.everyRow || (found === 'lines' && !isLabelled));
   for await (const records of cutRecords(text, file, { ...planned.framing, keepsBlanks })) {
     yield { kind: 'bytes', schema: planned.schema, records: recordsAfter(planned.afterLine ?? 0, records), layout };
   }

@@ -1,7 +1,9 @@
+import type { Fields } from '../../base/documents.js';
 import { BagwiseError } from '../../base/errors.js';
 import { checkLimit } from '../../base/limits.js';
 import { counted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
+import { roleOf } from '../detect/column-names.js';
 import {
   COLUMN_LIMIT,
   type ColumnRequest,
@@ -12,23 +14,31 @@ import {
 } from '../detect/columns.js';
 import { commonest } from '../detect/delimiter.js';
 import { findHeader } from '../detect/header.js';
+import type { Sample } from '../detect/label-columns.js';
+import { findLabelForm, type LabelForm, labelsByForm, plainLabels, type RowLabels } from '../labels/forms.js';
 import type { DetectedSchema, RecordParts } from '../pipeline/rows.js';
-import { joinTexts, labelsIn } from '../pipeline/rows.js';
+import { joinTexts } from '../pipeline/rows.js';
 import type { Dialect } from './delimited.js';
-import { listIn } from './list-cells.js';
+import { isTotal } from './totals.js';
 
-/** How the cells of a CSV file or a sheet make a row. */
-export interface TableSchema extends Columns {
+/** How the cells of a CSV file or a sheet make a row. Columns count from 0. */
+export interface TableSchema {
   readonly format: 'table';
   /** Absent for a sheet, whose cells are already apart. */
   readonly dialect?: Dialect;
   readonly names: readonly string[];
   readonly header: readonly string[] | undefined;
+  readonly text: readonly number[];
+  /** The label column, or the first of them. */
+  readonly label: number | undefined;
+  readonly id: number | undefined;
   /** A row may leave out the unnamed columns at the end. */
   readonly leastCells: number;
-  /** The columns that have no name in the header and are not read. */
-  readonly unnamed: readonly number[];
+  /** Columns without a name, into which a text runs on where its delimiters were not quoted. */
+  readonly spill?: readonly number[];
   readonly labelSeparator: string | undefined;
+  /** Absent where one cell holds a label or a list of them. */
+  readonly labelForm?: LabelForm & { readonly columns: readonly number[] };
   /** The columns that the job keeps, under its names for them. */
   readonly kept: readonly (readonly [name: string, column: number])[];
 }
@@ -51,6 +61,33 @@ function distinctNames(names: readonly string[]): string[] {
   });
 }
 
+/** R writes each row's name in a first column, and gives that column no cell in the header. */
+function withRowNames([first, ...rest]: readonly (readonly string[])[]): (readonly string[])[] {
+  const isLonger = (row: readonly string[]): boolean => row.length === first.length + 1 && /^\S+$/.test(row[0]);
+  const hasRowNames =
+    rest.length > 1 &&
+    rest.every(isLonger) &&
+    rest.some((row) => row[first.length].trim() !== '') &&
+    new Set(rest.map(([name]) => name)).size === rest.length &&
+    (rest.every(([name]) => /^\d+$/.test(name)) || (first.length > 1 && first.some(roleOf)));
+  return first === undefined ? [] : [hasRowNames ? ['', ...first] : first, ...rest];
+}
+
+/** The columns at the end that have no name, are not read, and are too seldom filled to be columns of their own. */
+function spillColumns({ names, rows }: Sample, columns: Columns, hasHeader: boolean): number[] {
+  const last = Math.max(
+    names.findLastIndex((name) => name !== ''),
+    ...columns.text,
+    ...columns.labels,
+    columns.id ?? 0,
+  );
+  const after = [...names.keys()].slice(last + 1);
+  const followsText = columns.text.at(-1) === last;
+  if (columns.text.length === 0 || after.length === 0 || !(hasHeader || followsText)) return [];
+  const filled = rows.filter((row) => row[last + 1]?.trim()).length;
+  return (hasHeader && followsText && filled < rows.length) || 2 * filled <= rows.length ? after : [];
+}
+
 /** Finds the header and the columns from the first rows that are not blank. */
 export function detectTableSchema(
   sample: readonly NumberedCells[],
@@ -58,44 +95,61 @@ export function detectTableSchema(
   request: ColumnRequest,
   saidHeader: boolean | undefined,
 ): DetectedSchema<TableSchema> {
-  const all = sample.map(({ cells }) => cells);
-  for (const row of all) checkLimit(row.length, COLUMN_LIMIT);
-  const headerAt = findHeader(all, saidHeader, request);
+  const written = sample.map(({ cells }) => cells);
+  for (const row of written) checkLimit(row.length, COLUMN_LIMIT);
+  while (written.length > 2 && isTotal(written[written.length - 1])) written.pop();
+  const all = saidHeader === false ? written : withRowNames(written);
+  const headerAt = findHeader(all, saidHeader || (all[0] === written[0] ? saidHeader : true), request);
   const header = headerAt === undefined ? undefined : all[headerAt];
   const rows = all.slice((headerAt ?? -1) + 1);
   const width = commonest(rows.map((row) => row.length)) ?? 1;
   const given = header?.map(nameIn) ?? Array<string>(width).fill('');
+  const table = { names: given, rows, isAll };
   const isEmpty = all.length === 0;
-  const columns = isEmpty
-    ? { text: [0], label: undefined, id: undefined }
-    : findColumns({ names: given, rows, isAll }, request);
+  const columns = isEmpty ? { text: [0], labels: [], id: undefined } : findColumns(table, request);
+  const { text, labels, id } = columns;
 
   const roleName = (column: number): string =>
-    column === columns.label ? 'label' : columns.text.join() === String(column) ? 'text' : '';
+    labels.join() === String(column) ? 'label' : text.join() === String(column) ? 'text' : '';
   const names = distinctNames(header ? given : given.map((_, column) => roleName(column)));
-  const isRead = (column: number): boolean => [...columns.text, columns.label, columns.id].includes(column);
   const isFilled = (column: number): boolean =>
     header ? given[column] !== '' : rows.some((row) => row[column]?.trim());
   const labelSeparator = request.given.labelSeparator ?? request.remembered?.labelSeparator;
-  const warnings = [
+  const labelCells = rows.map((row) => labels.map((column) => row[column]));
+  const { form, isList } = findLabelForm(
+    labels.map((column) => names[column]),
+    labelCells,
+    request.given,
+  );
+  const spill = spillColumns(table, columns, header !== undefined);
+  const notes = [
     describeColumns(given, columns),
     header === undefined && 'no header',
     headerAt && `${counted(headerAt, 'row')} above the header left out`,
+    rows.some((row) => spill.some((column) => row[column]?.trim())) && 'the text runs on into columns without a name',
   ];
   return {
     schema: {
       format: 'table',
-      ...columns,
       names,
       header,
-      leastCells: given.findLastIndex((_, column) => isFilled(column)) + 1,
-      unnamed: header ? [...given.keys()].filter((column) => given[column] === '' && !isRead(column)) : [],
+      text,
+      label: labels[0],
+      id,
+      leastCells: given.findLastIndex((_, column) => isFilled(column) && !spill.includes(column)) + 1,
+      spill: spill.length > 0 ? spill : undefined,
       labelSeparator,
+      labelForm: form && { ...form, columns: labels },
       kept: keptColumns(given, request),
     },
-    layout: { names, header, listsLabels: labelSeparator !== undefined },
+    layout: {
+      names,
+      header,
+      listsLabels: isList || labelSeparator !== undefined,
+      labelColumn: labels.length === 1 ? names[labels[0]] : undefined,
+    },
     afterLine: headerAt === undefined ? 0 : sample[headerAt].line,
-    taken: isEmpty ? undefined : warnings.filter(Boolean).join('; ') || undefined,
+    taken: isEmpty ? undefined : notes.filter(Boolean).join('; ') || undefined,
   };
 }
 
@@ -105,6 +159,15 @@ function checkWidth(
   { leastCells: least, names: { length: most }, dialect }: TableSchema,
 ): void {
   if (cells.length >= least && (cells.length <= most || cells.slice(most).every((cell) => cell.trim() === ''))) return;
+  const problem = `this row has ${counted(cells.length, 'cell')}, but the table has ${counted(most, 'column')}.`;
+  const opening = dialect?.quote === "'" ? -1 : cells.findIndex((cell) => cell.startsWith("'"));
+  if (opening >= 0 && cells.length > most && cells.slice(opening + 1).some((cell) => cell.endsWith("'"))) {
+    // Many rows of such a file are like this one, so skipping them is no remedy.
+    throw new BagwiseError(
+      'bad-input',
+      `${problem} A cell seems to stand in single quotes: pass ${option('quote', "'")}.`,
+    );
+  }
   const fix =
     cells.length < least
       ? 'Add the missing cells or quote a text that has a line break'
@@ -113,31 +176,48 @@ function checkWidth(
   const remedy = ignoresQuotes
     ? `If quoted cells may hold tabs or line breaks, pass ${option('quote', '"')}. Otherwise fix the row`
     : fix;
-  const problem = `this row has ${counted(cells.length, 'cell')}, but the table has ${counted(most, 'column')}.`;
   throw new BagwiseError('bad-row', `${problem} ${remedy}.`);
 }
 
+function textOf(cells: readonly string[], { text, spill, dialect }: TableSchema): string {
+  const own = text.length === 1 ? (cells[text[0]] ?? '') : joinTexts(text.map((column) => cells[column] ?? ''));
+  if (spill === undefined) return own;
+  const rest = spill.map((column) => cells[column] ?? '').filter((cell) => cell.trim() !== '');
+  return [own, ...rest].join(dialect?.delimiter ?? ',');
+}
+
+function labelsOf(cells: readonly string[], { label, labelForm, labelSeparator }: TableSchema): RowLabels {
+  if (label === undefined) return {};
+  if (labelForm === undefined) return plainLabels(cells[label] ?? '', labelSeparator);
+  return labelsByForm(
+    labelForm.columns.map((column) => cells[column] ?? ''),
+    labelForm,
+    labelSeparator,
+  );
+}
+
+function fieldsOf(cells: readonly string[], { names, header, text, label, labelForm, id, spill }: TableSchema): Fields {
+  const taken = [...text, label, id, ...(labelForm?.columns ?? []), ...(spill ?? [])];
+  const isField = (column: number): boolean =>
+    !taken.includes(column) && (Boolean(cells[column]) || Boolean(header?.[column].trim()));
+  return Object.fromEntries(names.flatMap((name, column) => (isField(column) ? [[name, cells[column] ?? '']] : [])));
+}
+
 export function parseCells(cells: readonly string[], schema: TableSchema, wantsFields: boolean): RecordParts {
-  const { names, header, text, label, id, kept } = schema;
-  checkWidth(cells, schema);
+  const { names, header, id, kept } = schema;
+  if (cells.length > 1 || cells[0] !== '') checkWidth(cells, schema);
   if (header !== undefined && header.length > 1 && header.every((name, column) => name === cells[column])) {
     throw new BagwiseError('bad-row', `the header is repeated here. Remove it.`);
   }
-  const isField = (column: number): boolean =>
-    !text.includes(column) &&
-    column !== label &&
-    column !== id &&
-    (Boolean(cells[column]) || Boolean(header?.[column].trim()));
+  const { labels, unjudged, empty } = labelsOf(cells, schema);
   return {
     id: id === undefined ? undefined : cells[id]?.trim(),
-    text: text.length === 1 ? (cells[text[0]] ?? '') : joinTexts(text.map((column) => cells[column] ?? '')),
-    labels: label === undefined ? undefined : labelsIn(listIn(cells[label] ?? ''), schema.labelSeparator),
-    fields: wantsFields
-      ? Object.fromEntries(names.flatMap((name, column) => (isField(column) ? [[name, cells[column] ?? '']] : [])))
-      : undefined,
+    text: textOf(cells, schema),
+    labels,
+    unjudged,
+    empty,
+    fields: wantsFields ? fieldsOf(cells, schema) : undefined,
     kept: kept.length === 0 ? undefined : Object.fromEntries(kept.map(([name, column]) => [name, cells[column] ?? ''])),
     own: { names, cells },
-    spill:
-      schema.unnamed.length === 0 ? undefined : schema.unnamed.filter((column) => /\p{L}/u.test(cells[column] ?? '')),
   };
 }

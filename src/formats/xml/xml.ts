@@ -7,7 +7,7 @@ import type { ColumnChoices } from '../../base/source.js';
 import { NAMES, plainName, TITLES } from '../detect/column-names.js';
 import type { ColumnRequest } from '../detect/columns.js';
 import { EXTRA_ENTITY_ROUNDS } from '../document-limits.js';
-import { labelsIn } from '../pipeline/rows.js';
+import { labelsIn } from '../labels/forms.js';
 import { decodeEntities } from './entities.js';
 import { findRecords, holdsRecordLike } from './find-records.js';
 import { hasOwnText, isElement, treeOf, type XmlElement, type XmlRecord, xmlRecords } from './records.js';

@@ -3,7 +3,8 @@ import type { Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
 import type { ColumnChoices, RowSource } from '../../base/source.js';
-import { addCounts } from '../../counts/arithmetic.js';
+import { noteRespellings, respellings } from '../../base/spellings.js';
+import { addCounts, renameLabels } from '../../counts/arithmetic.js';
 import { Counter } from '../../counts/counter.js';
 import type { Counts } from '../../counts/counts.js';
 import { labelsToCount } from '../../model/updates.js';
@@ -36,7 +37,7 @@ export const countJob: Job<CountSetup, readonly Row[], void, CountSummary> = {
       step(rows) {
         for (const row of rows) {
           try {
-            const labels = labelsToCount(row.labels, allowsManyLabels);
+            const labels = labelsToCount(row.labels, allowsManyLabels, row.unjudged);
             if (labels === undefined) unlabelled++;
             else counter.add(vocabulary.bagOf(row), labels);
           } catch (error) {
@@ -63,4 +64,12 @@ export async function countSource(source: RowSource, setup: CountSetup, controls
       fields: usesFields(setup.text),
     }),
   );
+}
+
+/** The counts with each label in its commonest spelling. Doing this here costs the rows nothing. */
+export function withOneSpelling(counts: Counts, { exactLabels }: ColumnChoices, controls: Controls): Counts {
+  if (exactLabels) return counts;
+  const changes = respellings(counts.labels, counts.labelDocuments);
+  noteRespellings(changes, controls);
+  return renameLabels(counts, changes);
 }

@@ -1,7 +1,6 @@
 import { type Controls, inform, warn } from '../../base/controls.js';
-import { warnOfTwinLabels } from '../../base/odd-labels.js';
 import { counted, listed } from '../../base/phrases.js';
-import type { ColumnChoices, RowSource } from '../../base/source.js';
+import { type ColumnChoices, type RowSource, withLabelRules } from '../../base/source.js';
 import { keepLabels } from '../../counts/arithmetic.js';
 import { learnedFromCounts } from '../../model/components/counts.js';
 import { Model } from '../../model/model.js';
@@ -10,26 +9,28 @@ import { createAnalyser } from '../../text/analyser.js';
 import type { TextSettings } from '../../text/options.js';
 import { checkLabels, checkRows, checkTerms, labelFilter } from '../data/checks.js';
 import { checkVocabulary, countSettingsOf, type Recipe, textSettingsOf } from '../recipe.js';
-import { type CountSummary, countSource } from './count.js';
+import { type CountSummary, countSource, withOneSpelling } from './count.js';
 
 /** The open model of everything that was counted, on this machine or on a cluster. */
 export async function modelFromCounts(
-  { counts: all, unlabelled }: CountSummary,
+  { counts, unlabelled }: CountSummary,
   { recipe, text, columns }: { recipe: Recipe; text: TextSettings; columns: ColumnChoices },
   controls: Controls,
 ): Promise<Model> {
+  const all = withOneSpelling(counts, columns, controls);
   checkRows(all.documents, unlabelled, controls);
   const multiLabel = all.multiLabel || recipe.multiLabel;
   checkVocabulary(recipe, multiLabel);
-  const counts = keepLabels({ ...all, multiLabel }, labelFilter(all.labels, recipe.labels, controls));
-  checkLabels(counts, true, controls);
-  checkTerms(counts, recipe, controls);
-  const learned = learnedFromCounts(counts, countSettingsOf(recipe));
+  const kept = keepLabels({ ...all, multiLabel }, labelFilter(all.labels, recipe.labels, controls));
+  checkLabels(kept, true, controls);
+  checkTerms(kept, recipe, controls);
+  const learned = learnedFromCounts(kept, countSettingsOf(recipe));
   return new Model({ text, reading: { columns, labels: recipe.labels }, ...learned }, await createAnalyser(text));
 }
 
 /** Trains in one pass, and keeps no row. */
-export async function trainOpen(source: RowSource, recipe: Recipe, controls: Controls): Promise<Model> {
+export async function trainOpen(given: RowSource, recipe: Recipe, controls: Controls): Promise<Model> {
+  const source = withLabelRules(given, recipe);
   const text = await textSettingsOf(recipe);
   const summary = await countSource(source, { text, allowsManyLabels: true }, controls);
   return modelFromCounts(summary, { recipe, text, columns: source.columns }, controls);
@@ -56,5 +57,4 @@ export async function updateFrom(model: Model, source: RowSource, sign: 1 | -1, 
     controls,
     `the model has ${counted(added.length, 'new label')}: ${listed(added)}. If that is a slip, unlearn it.`,
   );
-  warnOfTwinLabels(labels, controls);
 }

@@ -2,9 +2,9 @@
 
 import { type Controls, inform, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
-import { warnOfOddLabels } from '../../base/odd-labels.js';
 import { counted, grouped, listed, quoted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
+import { speltAs, warnOfLoneLabels } from '../../base/spellings.js';
 import type { Counts } from '../../counts/counts.js';
 import { parseSelection } from '../../counts/options.js';
 import { eligibleTerms } from '../../counts/selection.js';
@@ -13,7 +13,7 @@ import { lowerBound, type TermList, termAt, termCount } from '../../text/vocabul
 import { PRESETS } from '../presets.js';
 import type { Recipe } from '../recipe.js';
 
-const LABEL_REMEDY = `Give each row a label, or say where the labels are with ${option('labelColumn')} or ${option('as')}.`;
+const LABEL_REMEDY = `Give each row a label, or say where the labels are with ${option('labelColumn')} or ${option('as')}. If each line starts with its label, pass ${option('format', 'labelled-lines')}.`;
 
 export function checkRows(labelled: number, unlabelled: number, controls: Controls): void {
   if (labelled + unlabelled === 0)
@@ -30,10 +30,11 @@ export function labelFilter(
   controls: Controls,
 ): (label: string) => boolean {
   if (chosen === undefined) return () => true;
-  const [foundSet, chosenSet] = [new Set(found), new Set(chosen)];
-  const missing = chosen.filter((label) => !foundSet.has(label));
+  const foundSet = new Set(found);
+  const chosenSet = new Set(speltAs(found, chosen));
+  const missing = [...chosenSet].filter((label) => !foundSet.has(label));
   const message = `${option('labels')} names ${listed(missing)}, which the data lacks. It has ${listed(found)}.`;
-  if (missing.length === chosen.length) throw new BagwiseError('too-little-data', message);
+  if (missing.length === chosenSet.size) throw new BagwiseError('too-little-data', message);
   if (missing.length > 0) warn(controls, message);
   return (label) => chosenSet.has(label);
 }
@@ -52,7 +53,7 @@ export function checkLabels(
     if (!isOpen) throw new BagwiseError('too-little-data', `${problem}. Add rows with another label.`);
     warn(controls, `${problem}. The model gives it to every text until it learns another.`);
   }
-  warnOfOddLabels(new Map(labels.map((label, at) => [label, labelDocuments[at]])), controls);
+  warnOfLoneLabels(new Map(labels.map((label, at) => [label, labelDocuments[at]])), controls);
 }
 
 /** A misspelt field, in `fields` or in a rule, would otherwise pass in silence. A preset's may well go unused. */

@@ -5,7 +5,8 @@ import type { Executor, Job } from '../../base/jobs.js';
 import { byCodePoint } from '../../base/labels.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
-import type { ColumnChoices, RowSource } from '../../base/source.js';
+import { type ColumnChoices, columnsToStore, type RowSource, withLabelRules } from '../../base/source.js';
+import { noteRespellings, respellings, respelt } from '../../base/spellings.js';
 import { VECTOR_PROPERTY } from '../../encoder/given-vectors.js';
 import { usesFields } from '../../text/options.js';
 import { findGroups, type Groups } from '../folds/groups.js';
@@ -95,9 +96,22 @@ export async function readRows(
   // A program's examples may bring vectors unasked. A file's column must be named.
   const vectors = recipe.vectorColumn ?? (Symbol.asyncIterator in source ? [] : VECTOR_PROPERTY);
   const needs = { labels: true, fields: usesFields(recipe), keep: [...roleColumns(recipe), ...keep].concat(vectors) };
-  await source.scan(collectJob, undefined, { ...controls, ...needs, onOutput });
+  await withLabelRules(source, recipe).scan(collectJob, undefined, { ...controls, ...needs, onOutput });
   checkRows(rows.length, skipped, controls);
-  return rows;
+  return (recipe.exactLabels ?? source.columns.exactLabels) ? rows : withOneSpelling(rows, recipe, controls);
+}
+
+/** Gives each label its commonest spelling. The `outside` label is spelt as its option is. */
+function withOneSpelling(rows: Row[], { outside }: Recipe, controls: Controls): Row[] {
+  const { labels, labelDocuments } = labellingOf(rows.filter((row): row is LabelledRow => row.labels !== undefined));
+  const changes = respellings(labels, labelDocuments, outside === undefined ? [] : [outside]);
+  if (changes.size === 0) return rows;
+  noteRespellings(changes, controls);
+  return rows.map((row) => ({
+    ...row,
+    labels: row.labels && respelt(row.labels, changes),
+    unjudged: row.unjudged && respelt(row.unjudged, changes),
+  }));
 }
 
 /** Keeps the labels that the recipe chooses. With one label a document, a row that is left with none goes too. */
@@ -140,7 +154,15 @@ export function datasetOf(
   const idOf = new Map(labelling.labels.map((label, id) => [label, id]));
   const labelIds = rows.map(({ labels }) => labels.flatMap((label) => idOf.get(label) ?? []));
   const characters = rows.reduce((total, row) => total + row.text.length, 0);
-  return { rows, labelIds, ...labelling, ...findGroups(rows), characters, columns, executor };
+  return {
+    rows,
+    labelIds,
+    ...labelling,
+    ...findGroups(rows),
+    characters,
+    columns: columnsToStore(columns, recipe),
+    executor,
+  };
 }
 
 export async function readDataset(

@@ -2,6 +2,7 @@ import { choice, integer, toggle } from '../../base/kinds.js';
 import { byCodePoint } from '../../base/labels.js';
 import { LIMITS } from '../../base/limits.js';
 import { parseOptions } from '../../base/options.js';
+import { renamings } from '../../base/relabel.js';
 import type { ColumnChoices } from '../../base/source.js';
 import { TEXT_OPTIONS, type TextSettings } from '../../text/options.js';
 import {
@@ -41,11 +42,16 @@ const textSettings: Shape<TextSettings> = (value) => {
   return { ...parsed, stopWords: optional(array(string))(parsed.stopWords) } as TextSettings;
 };
 
-const columns = object<ColumnChoices>({
+const columns = object<Omit<ColumnChoices, 'knownLabels'>>({
   textColumn: optional(array(string)),
   labelColumn: optional(string),
   idColumn: optional(string),
   labelSeparator: optional(string),
+  repeats: optional(of(choice(['merge', 'keep']))),
+  labelNames: optional(array(string)),
+  rename: optional(of(renamings)),
+  excludeLabels: optional(array(string)),
+  exactLabels: optional(of(toggle)),
 });
 
 const estimate = object<Estimate>({

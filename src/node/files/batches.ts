@@ -128,9 +128,11 @@ export async function* contentsOf(
         yield { format: 'mail', bytes: raw, file, line, label, encoding };
       return;
     }
-    case 'json': {
-      const { splitJsonArray } = await import('../../formats/json/array.js');
-      return yield* jsonBatches(splitJsonArray(decodeStream(bytes, file, encoding), file), reading);
+    case 'json':
+    case 'intents': {
+      const { jsonRecords } = await import('../../formats/json/layouts.js');
+      const records = jsonRecords(decodeStream(bytes, file, encoding), file, settings, format === 'intents');
+      return yield* jsonBatches(records, reading);
     }
     case 'parquet':
       return yield* parquetBatches(input, opened, reading);

@@ -63,6 +63,7 @@ function requestFor(input: Input, label: string | undefined, pass: Pass): InputR
     remembered,
     rawNames: needs.rawNames,
     keep: needs.keep,
+    hasNoText: needs.hasNoText,
     labels: label === undefined ? needs.labels : 'unused',
   };
   return { file: nameOf(input), settings, needs, request, isLabelled: label !== undefined, onNote };
@@ -121,7 +122,7 @@ export async function* blocksOf(inputs: readonly Input[], pass: Pass): AsyncIter
     const opened = await openBytes(input, (bytes) => (done += bytes));
     try {
       const format = await formatOf(input, opened.bytes, reading);
-      if (settings.split !== undefined && format !== 'reuters') {
+      if (settings.split !== undefined && format !== 'reuters' && format !== 'json') {
         throw new BagwiseError(
           'bad-option',
           `${file} has no splits. Leave out ${option('split')}, or name the folder that holds them.`,

@@ -2,6 +2,7 @@ import type { Controls, Note } from '../../base/controls.js';
 import type { Example, Row } from '../../base/documents.js';
 import { BagwiseError } from '../../base/errors.js';
 import type { Executor, Job, RunOptions } from '../../base/jobs.js';
+import { storedRules } from '../../base/relabel.js';
 import type { ColumnChoices, ScanOptions, Source } from '../../base/source.js';
 import type { ReadSettings } from '../../formats/options.js';
 import { type Block, bytesIn } from '../../formats/pipeline/blocks.js';
@@ -11,9 +12,9 @@ import { type Layout, type Needs, type ParsedRow, toExample } from '../../format
 import { splitBlock } from '../../formats/pipeline/split-block.js';
 import { streamOnThreads, threadedExecutor } from '../threads/executor.js';
 import { overBlocks } from '../threads/over-blocks.js';
-import { blocksOf } from './blocks.js';
 import { type Input, nameOf } from './input.js';
 import { listInputs } from './inputs.js';
+import { labelledBlocks } from './labelled-blocks.js';
 
 /** A chunk that fills a buffer has it to itself. Any other may share one with the stream that made it. */
 function ownedBuffers(block: Block): ArrayBuffer[] {
@@ -23,8 +24,16 @@ function ownedBuffers(block: Block): ArrayBuffer[] {
 }
 
 /** The column options that were given. */
-export function columnChoicesOf({ textColumn, labelColumn, idColumn, labelSeparator }: ColumnChoices): ColumnChoices {
-  const choices = Object.entries({ textColumn, labelColumn, idColumn, labelSeparator });
+export function columnChoicesOf(settings: ColumnChoices): ColumnChoices {
+  const { textColumn, labelColumn, idColumn, labelSeparator, repeats } = settings;
+  const choices = Object.entries({
+    textColumn,
+    labelColumn,
+    idColumn,
+    labelSeparator,
+    repeats,
+    ...storedRules(settings),
+  });
   return Object.fromEntries(choices.filter(([, value]) => value !== undefined));
 }
 
@@ -57,7 +66,8 @@ export class Files implements Source {
 
   /** The files that will be read, which an output must not be. */
   async paths(): Promise<string[]> {
-    return [...new Set((await this.inputs()).map(({ path, archive = path }) => archive))];
+    const paths = (await this.inputs()).map(({ path, archive = path }) => archive);
+    return [...new Set(paths.concat(this.#settings.labelsFrom ?? []))];
   }
 
   /** A call's controls, else those that `read` was given. */
@@ -88,7 +98,7 @@ export class Files implements Source {
       });
     }
     this.#hasBeenRead = true;
-    for await (const block of blocksOf(inputs, {
+    for await (const block of labelledBlocks(inputs, {
       settings: this.#settings,
       needs,
       remembered,
@@ -136,7 +146,11 @@ export class Files implements Source {
     setup: Setup,
     options: ScanOptions<Output>,
   ): Promise<Summary[]> {
-    const needs: Needs = { labels: options.labels ? 'required' : 'unused', fields: options.fields, keep: options.keep };
+    const needs: Needs = {
+      labels: options.labels === true ? 'required' : options.labels || 'unused',
+      fields: options.fields,
+      keep: options.keep,
+    };
     return this.run(job, setup, this.#blocks(needs, options.columns, options), needs, options);
   }
 

@@ -6,8 +6,8 @@ import type { Needs, RawRow, RawTable } from '../../formats/pipeline/rows.js';
 import { openFiles } from './read.js';
 
 function kindOf(block: Block | undefined): RawTable['kind'] {
-  if (block === undefined || !('schema' in block) || block.schema.format === 'fasttext') return 'examples';
-  return block.schema.format;
+  const format = block !== undefined && 'schema' in block ? block.schema.format : undefined;
+  return format === 'table' || format === 'json' || format === 'lines' ? format : 'examples';
 }
 
 /** A file as strings, with no text or label looked for. A first row with one of `knownNames` is a header. */

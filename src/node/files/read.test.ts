@@ -53,8 +53,8 @@ describe('finding the columns', () => {
     ]);
   });
 
-  it('splits labels, and takes an empty cell as a negative', async () => {
-    const { pairs } = await readOne('a.csv', 'text,tags\na,x| y|x\nb,\n', { labelSeparator: '|' });
+  it('splits labels, and takes an empty cell as a negative if it is told to', async () => {
+    const { pairs } = await readOne('a.csv', 'text,tags\na,x| y|x\nb,\n', { labelSeparator: '|', blank: 'none' });
     expect(pairs).toEqual([
       [['x', 'y'], 'a'],
       [[], 'b'],
@@ -87,11 +87,9 @@ describe('finding the columns', () => {
     expect((await readOne('a.xml', xml, { textColumn: 'note', labelColumn: 'Kind' })).pairs).toEqual([['x', 'one']]);
   });
 
-  it('warns of text in unnamed columns, and names the list that keeps it', async () => {
+  it('takes text in unnamed columns as part of the text', async () => {
     const content = `label,text,,\n${BODY}ham,well,then,go\n`;
-    expect((await readOne('a.csv', content)).notes[0]).toMatch(
-      /^a.csv:6: text in unnamed columns .* `textColumn: "2,3,4"`\.$/,
-    );
+    expect((await readOne('a.csv', content)).pairs[4]).toEqual(['ham', 'well,then,go']);
     expect((await readOne('a.csv', content, { textColumn: '2,3,4' })).pairs[4]).toEqual(['ham', 'well\nthen\ngo']);
   });
 });
@@ -127,8 +125,7 @@ describe('bad input', () => {
     ['a.csv', 'text,label\nalone\n', 'a.csv:2: this row has 1 cell'],
     ['a.csv', 'text,label\na,x\ntext,label\n', 'a.csv:3: the header is repeated here.'],
     ['a.csv', '\ufefftext,label\na,x\n'.repeat(2), 'a.csv:3: the header is repeated here.'],
-    ['a.json', '{"data":[{"text":"a"}]}', /^a.json:1: .*a plain array of objects/],
-    ['a.json', '{\n"data":[{"text":"a"}]}', /^a.json:1: .*a plain array of objects/],
+    ['a.jsonl', '{"data":[{"text":"a"}]}', /^a.jsonl:1: .*`format: "json"`/],
     ['a.csv', 'text,topic,queue\na,x,y\n', 'a.csv: the label could be in "topic" or "queue".'],
     [
       'a.csv',

@@ -7,9 +7,9 @@ import { quoted } from '../../../base/phrases.js';
 import { type Predicted, toAnswer } from '../../../evaluate/score/answers.js';
 import type { PairingOptions } from '../../../evaluate/score/pairs.js';
 import { matching } from '../../detect/columns.js';
+import { labelsIn } from '../../labels/forms.js';
 import type { ReadSettings } from '../../options.js';
-import { labelsIn, type RawRow, type RawTable } from '../../pipeline/rows.js';
-import { listIn } from '../../table/list-cells.js';
+import type { RawRow, RawTable } from '../../pipeline/rows.js';
 import { companionsOf, confidenceIn, type Sheet, usualColumns } from './columns.js';
 
 export interface ScoreReading extends Partial<ReadSettings>, PairingOptions {
@@ -20,7 +20,7 @@ export interface ScoreReading extends Partial<ReadSettings>, PairingOptions {
 export type ScoreFile = Sheet & RawTable;
 
 export function labelsInCell(cell: string | undefined, { labelSeparator }: ScoreReading): string[] | undefined {
-  return labelsIn(listIn(cell ?? ''), labelSeparator);
+  return labelsIn(cell ?? '', labelSeparator);
 }
 
 /** Reads a row's id, text and labels, and as its one field the column that `by` names. */

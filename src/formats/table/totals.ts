@@ -1,0 +1,9 @@
+const WORD =
+  /^(?:(?:grand |sub)?totals?|sum|count|summe|gesamt(?:ergebnis)?|total[ae]l?|totaal|合计|合計|总计|итого)(?: (?:rows|records|responses|count|général|general))?/;
+const NUMBERS = /^[\d\s.,:=%()]*$/;
+
+/** Whether a row sums a table up, as `Total, 120` or `(120 rows)` does. */
+export function isTotal(cells: readonly string[]): boolean {
+  const row = cells.join(' ').trim().toLowerCase();
+  return (WORD.test(row) && NUMBERS.test(row.replace(WORD, ''))) || /^\(\d+ rows?( affected)?\)$/.test(row);
+}
