@@ -301,6 +301,11 @@ describe('Zstandard', () => {
     await expect(rowsIn({ 'a.csv.zst': bytes.subarray(0, -1) }, 'a.csv.zst')).rejects.toThrow('cut or damaged');
   });
 
+  it('is refused when it unpacks vastly', async () => {
+    const bomb = zstd(Array(2049).fill(['\n', 2 ** 17]));
+    await expect(rowsIn({ 'a.zst': bomb }, 'a.zst')).rejects.toThrow('the limit is 200 times its own size');
+  });
+
   it('has a limit on its window', async () => {
     await expect(rowsIn({ 'a.zst': zstd([CSV], 28) }, 'a.zst')).rejects.toThrow('bytes in the window');
   });

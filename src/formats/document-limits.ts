@@ -27,7 +27,7 @@ export const DOCUMENT_LIMITS = {
   archiveMembers: { most: 1_000_000, what: 'files in a zip archive', remedy: UNPACK },
   expansion: {
     most: 200,
-    what: 'times its own size that a file may unpack to, past the first 256 MiB',
+    what: 'times its own size for a file that unpacks to more than 256 MiB',
     remedy: 'If it is meant to be so large, unpack it first, or save a workbook as CSV.',
   },
   zstdWindow: {
@@ -37,7 +37,7 @@ export const DOCUMENT_LIMITS = {
   },
   officePart: {
     most: 2 ** 28,
-    what: "bytes in a workbook's strings or a Word document's body, once they are unpacked",
+    what: "bytes in a Word document's body or a workbook's styles, once they are unpacked",
     remedy: SAVE_PLAIN,
   },
   officeText: {
@@ -47,6 +47,11 @@ export const DOCUMENT_LIMITS = {
   },
   officeDepth: { most: 1000, what: 'levels of XML elements in a workbook or Word document', remedy: SAVE_PLAIN },
   officeList: { most: 2 ** 20, what: 'sheets, cell formats or merged ranges in a workbook', remedy: EXPORT_AS_CSV },
+  workbookStringBytes: {
+    most: 2 ** 29,
+    what: "bytes in a workbook's strings, once they are unpacked",
+    remedy: EXPORT_AS_CSV,
+  },
   workbookStrings: { most: 2 ** 24, what: 'distinct strings in a workbook', remedy: EXPORT_AS_CSV },
   sheetRows: { most: 2 ** 20, what: 'rows in a sheet', remedy: EXPORT_AS_CSV },
   sheetCharacters: { most: 2 ** 30, what: "characters in a sheet's cells", remedy: EXPORT_AS_CSV },

@@ -36,18 +36,34 @@ export interface Merge {
 }
 
 export interface Outline {
-  /** The last column with a value. */
+  /** The number of cells in a row. */
   readonly width: number;
+  /** The place in a row, counted from 0, of each column that has a value. */
+  readonly places: readonly number[];
   /** By their first row. */
   readonly merges: ReadonlyMap<number, readonly Merge[]>;
 }
 
-const TAG = /<(?:\w+:)?(c|v|is|row|mergeCell)(?=[\s/>])(?:[^<>]*?\s(?:r|ref)\s*=\s*["']([^"'<]*))?/g;
+/** Past this one, empty columns are closed up, or one stray cell could make every row 16,384 cells long. */
+const LAST_EMPTY_COLUMN = 256;
+
+function placesOf(filled: ReadonlySet<number>): Pick<Outline, 'width' | 'places'> {
+  const places: number[] = [];
+  let width = 0;
+  for (const column of [...filled].sort((a, b) => a - b)) {
+    width = Math.max(width + 1, Math.min(column, LAST_EMPTY_COLUMN));
+    places[column] = width - 1;
+  }
+  return { width, places };
+}
+
+const TAG = /<(?:\w+:)?(c|v|t|row|mergeCell)(?=[\s/>])(?:[^<>]*?\s(?:r|ref)\s*=\s*["']([^"'<]*))?/g;
 
 export async function outlineOf(xml: AsyncIterable<string>): Promise<Outline> {
   const position = new Position();
   const merges = new Map<number, Merge[]>();
-  let [width, filledRows, lastFilledRow, mergeCount] = [0, 0, 0, 0];
+  const filledColumns = new Set<number>();
+  let [filledRows, lastFilledRow, mergeCount] = [0, 0, 0];
 
   function addMerge(range: string): void {
     const [first, lastRow] = range.match(/\d+/g)?.map(Number) ?? [];
@@ -69,12 +85,13 @@ export async function outlineOf(xml: AsyncIterable<string>): Promise<Outline> {
       else if (name === 'row') position.toRow(address);
       else if (name === 'mergeCell') addMerge(address ?? '');
       else {
-        width = Math.max(width, position.column);
+        filledColumns.add(position.column);
         if (position.row !== lastFilledRow) filledRows++;
         lastFilledRow = position.row;
       }
     }
-    checkLimit(width * filledRows, DOCUMENT_LIMITS.sheetCells);
   }
-  return { width, merges };
+  const { width, places } = placesOf(filledColumns);
+  checkLimit(width * filledRows, DOCUMENT_LIMITS.sheetCells);
+  return { width, places, merges };
 }

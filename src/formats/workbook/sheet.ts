@@ -12,31 +12,30 @@ function textOf(stored: string, { t: type = 'n', s: style = '0' }: Attributes, b
   if (type === 'n') return numericText(stored.trim(), book.styles[Number(style)] ?? 'number', book.countsFrom1904);
   if (type === 'b') return /^(1|true)$/.test(stored) ? 'TRUE' : 'FALSE';
   if (type === 'd') return isoText(stored);
-  const text = type === 's' ? book.strings[Number(stored)] : stored;
-  if (text === undefined) throw new Error('a cell points to a missing string');
-  return text;
+  return type === 's' ? book.strings.at(Number(stored)) : stored;
 }
 
-/** The cells of a row that have a value, each with its column. A sheet may be thousands of empty columns wide. */
+/** The cells of a row that have a value, each with its column. */
 interface SparseRow {
   readonly line: number;
   readonly cells: [column: number, value: string][];
 }
 
 /** Gives rows their full width, and the value of a merged cell to each row that it reaches over. */
-function rowFiller({ width, merges }: Outline): (row: SparseRow) => NumberedCells | undefined {
+function rowFiller({ width, places, merges }: Outline): (row: SparseRow) => NumberedCells | undefined {
   const reaching = new Map<number, { value: string; lastRow: number }>();
   let characters = 0;
   return ({ line, cells: given }) => {
     if (given.every(([, value]) => value.trim() === '')) return undefined;
     const cells = Array<string>(width).fill('');
-    for (const [column, value] of given) cells[column - 1] = value;
+    for (const [column, value] of given) cells[places[column]] = value;
     for (const { column, lastRow } of merges.get(line) ?? []) {
-      if (cells[column - 1]) reaching.set(column, { value: cells[column - 1], lastRow });
+      const value = cells[places[column]];
+      if (value) reaching.set(column, { value, lastRow });
     }
     for (const [column, { value, lastRow }] of reaching) {
       if (line > lastRow) reaching.delete(column);
-      else cells[column - 1] = value;
+      else cells[places[column]] = value;
     }
     // One stored string can fill any number of cells.
     for (const cell of cells) characters += cell.length;

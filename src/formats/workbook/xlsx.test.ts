@@ -59,6 +59,13 @@ it.each([
   expect(numericText(stored, styleOf(164, code), false)).toBe(text);
 });
 
+it('closes up the empty columns before a far cell', async () => {
+  const { rows } = await read(
+    workbook({ S: '<row><c><v>1</v></c><c r="ZZ1"><v>2</v></c><c r="XFD1"><v>3</v></c></row>' }),
+  );
+  expect([rows[0][0], rows[0].slice(254)]).toEqual(['1', ['', '2', '3']]);
+});
+
 it('leaves out the pronunciation of Japanese text', async () => {
   const cell = '<c t="inlineStr"><is><t>東京</t><rPh><t>トウキョウ</t></rPh></is></c>';
   expect((await read(workbook({ S: `<row>${cell}</row>` }))).rows).toEqual([['東京']]);
@@ -96,7 +103,7 @@ it.each([
   ['a renamed CSV', utf8('text,label'), /not an .xlsx workbook/],
   ['another kind of zip', zipSync({ 'content.xml': strToU8('<a/>') }), /a path that ends in .zip/],
   ['a zip bomb', claimingGigabytes(), /the limit is 200 times its own size/],
-  ['far cells', workbook({ S: '<row><c r="XFD1"><v>1</v></c></row>'.repeat(4097) }), /limit is [\d,]+ cells/],
+  ['far cells', workbook({ S: '<row><c r="XFD1"><v>1</v></c></row>'.repeat(2 ** 18 + 1) }), /limit is [\d,]+ cells/],
   ['a vast tag', workbook({ S: `<row r="1"></${'w'.repeat(5e6)}>` }), /characters in one cell or tag/],
   ['a far row', workbook({ S: '<row r="99999999999"></row>' }), /limit is [\d,]+ rows/],
 ])('refuses %s', async (_, bytes, message) => {

@@ -16,7 +16,7 @@ export interface Workbook {
   readonly parts: OfficePackage;
   readonly sheets: readonly Sheet[];
   /** Cells hold positions in these two lists. */
-  readonly strings: readonly string[];
+  readonly strings: SharedStrings;
   readonly styles: readonly NumberStyle[];
   readonly countsFrom1904: boolean;
 }
@@ -51,17 +51,44 @@ export class CellText {
   }
 }
 
-async function readStrings(parts: OfficePackage, part: string): Promise<string[]> {
-  const strings: string[] = [];
+/** The strings that cells refer to by position. They are kept as UTF-8, in a fraction of the memory that strings take. */
+class SharedStrings {
+  readonly #bytes: Uint8Array;
+  readonly #ends: number[] = [];
+  readonly #encoder = new TextEncoder();
+  readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+  /** Text is never longer than its XML, or half as long again if that is UTF-16. Memory that is not filled costs nothing. */
+  constructor(xmlBytes: number) {
+    checkLimit(xmlBytes, DOCUMENT_LIMITS.workbookStringBytes);
+    this.#bytes = new Uint8Array(Math.ceil(1.5 * xmlBytes));
+  }
+
+  add(text: string): void {
+    const start = this.#ends.at(-1) ?? 0;
+    const { written } = this.#encoder.encodeInto(text, this.#bytes.subarray(start, start + 3 * text.length));
+    checkLimit(this.#ends.push(start + written), DOCUMENT_LIMITS.workbookStrings);
+  }
+
+  at(position: number): string {
+    const end = this.#ends[position];
+    if (end === undefined) throw new Error('a cell points to a missing string');
+    return this.#decoder.decode(this.#bytes.subarray(position === 0 ? 0 : this.#ends[position - 1], end));
+  }
+}
+
+async function readStrings(parts: OfficePackage, part: string): Promise<SharedStrings> {
+  const strings = new SharedStrings(parts.part(part).size);
   const current = new CellText();
-  await parts.parse(part, {
+  const steps = parts.steps(part, {
     open: (name) => current.open(name),
     text: (text) => current.add(text),
     close(name) {
       current.close(name);
-      if (name === 'si') checkLimit(strings.push(current.take()), DOCUMENT_LIMITS.workbookStrings);
+      if (name === 'si') strings.add(current.take());
     },
   });
+  for await (const _ of steps);
   return strings;
 }
 
@@ -109,7 +136,7 @@ export async function openWorkbook(parts: OfficePackage): Promise<Workbook> {
   return {
     parts,
     sheets,
-    strings: strings === undefined ? [] : await readStrings(parts, strings),
+    strings: strings === undefined ? new SharedStrings(0) : await readStrings(parts, strings),
     styles: styles === undefined ? [] : await readStyles(parts, styles),
     countsFrom1904: elements.some(({ attributes }) => /^(1|true)$/.test(attributes.date1904 ?? '')),
   };

@@ -42,7 +42,8 @@ async function* unzstd(packed: Lookahead, file: string): AsyncIterable<Uint8Arra
     pieces.push(piece);
   });
   function* take(): Iterable<Uint8Array> {
-    if (unpacked > passedOn) yield joinBytes(pieces.splice(0));
+    const taken = pieces.splice(0);
+    for (let at = 0; at < taken.length; at += 8) yield joinBytes(taken.slice(at, at + 8));
     passedOn = unpacked;
   }
   try {
@@ -51,9 +52,10 @@ async function* unzstd(packed: Lookahead, file: string): AsyncIterable<Uint8Arra
         const step = chunk.subarray(at, at + ZSTD_STEP);
         read += step.length;
         decoder.push(step);
-        if (unpacked - passedOn >= BLOCK_BYTES) yield* take();
+        // What may turn out to be past the limit is held back, so that no time goes into reading its rows.
+        const isSuspect = unpacked > DOCUMENT_LIMITS.expansion.most * read;
+        if (!isSuspect && (unpacked - passedOn >= BLOCK_BYTES || at + ZSTD_STEP >= chunk.length)) yield* take();
       }
-      yield* take();
     }
     decoder.push(new Uint8Array(), true);
     yield* take();
