@@ -2,6 +2,7 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 
 const KERNELS = {
+  'kernel/records.ts': 'src/node/fast-path/kernel.generated.ts',
   'kernel/text.ts': 'src/text/vocabulary/kernel.generated.ts',
   'kernel/dense.ts': 'src/learn/encoder/kernel.generated.ts',
   'kernel/encoder.ts': 'src/encoder/kernel.generated.ts',

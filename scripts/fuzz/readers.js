@@ -23,7 +23,7 @@ const OPTIONS = [
 
 /** `predict` repeats a JSON input's very text, so all that holds for its lines is that they parse. */
 function checkLines(text) {
-  for (const line of text.split('\n').slice(0, -1)) JSON.parse(line);
+  for (const line of Buffer.from(text).toString().split('\n').slice(0, -1)) JSON.parse(line);
 }
 
 function checkPrintableLines(text) {

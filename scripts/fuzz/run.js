@@ -1,4 +1,4 @@
-// Fuzzes the readers or the model loader: npm run fuzz -- readers|models [--minutes 10] [--from CASE]
+// Fuzzes the readers, the fast path or the model loader: npm run fuzz -- readers|fast-path|models [--minutes 10] [--from CASE]
 // A case's number decides its input, so `--from CASE --minutes 0` replays it.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -14,7 +14,8 @@ const { positionals, values } = parseArgs({
   options: { minutes: { type: 'string', default: '10' }, from: { type: 'string', default: '0' } },
 });
 const [target] = positionals;
-if (!['readers', 'models'].includes(target)) throw new Error('Name what to fuzz: readers or models.');
+if (!['readers', 'fast-path', 'models'].includes(target))
+  throw new Error('Name what to fuzz: readers, fast-path or models.');
 
 // Under node_modules, the bundle finds the packages that it imports.
 const folder = mkdtempSync(resolve('node_modules/.fuzz-'));

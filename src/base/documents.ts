@@ -31,6 +31,13 @@ export interface Row extends Document, Place {
   readonly kept?: Readonly<Record<string, unknown>>;
 }
 
+/** A stretch of UTF-8. */
+export interface ByteSpan {
+  readonly bytes: Uint8Array;
+  readonly start: number;
+  readonly end: number;
+}
+
 /** Checks what a program passed as a text. */
 export function toDocument(given: string | Document): Document {
   if (typeof given === 'string') return { text: given };

@@ -9,6 +9,11 @@ export interface Job<Setup, Input, Output, Summary> {
 }
 
 export interface Runner<Input, Output, Summary> {
+  /**
+   * A runner on rows sets this if it hands each row to a vocabulary and keeps none. A reader may then give it rows that
+   * hold their text as bytes, and parse the rest on demand.
+   */
+  readonly takesFoldedText?: boolean;
   step(input: Input): Output | Promise<Output>;
   /** What this thread has gathered from its inputs. */
   finish(): Summary;

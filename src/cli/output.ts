@@ -34,11 +34,15 @@ export function outputFile(path: string, kind: OutputKind, inputs: readonly stri
 }
 
 /** Writes lines to standard output, no faster than they are taken. A terminal gets no control characters. */
-async function writeOut(lines: string): Promise<void> {
-  if (lines === '') return;
+async function writeOut(lines: string | Uint8Array): Promise<void> {
+  if (lines.length === 0) return;
   const { stdout } = process;
   if (stdout.isTTY) clearProgress();
-  const safe = stdout.isTTY ? lines.replace(/[^\t\n]+/g, printable) : lines;
+  const safe = stdout.isTTY
+    ? Buffer.from(lines)
+        .toString()
+        .replace(/[^\t\n]+/g, printable)
+    : lines;
   if (!writeStdout(safe)) await once(stdout, 'drain');
 }
 

@@ -11,7 +11,7 @@ export interface Analyser {
   readonly rules: readonly Rule[];
   /** Whether `tokens` is the plain tokeniser and nothing else, so that the kernel can stand in for it. */
   readonly hasPlainTokens: boolean;
-  /** Whether a document's terms follow from its `FoldedText` alone. */
+  /** Whether a document's terms follow from its folded bytes alone: see `FoldedDocument`. */
   readonly takesFoldedText: boolean;
   /** The first step for a document's text: it applies `remove`, and then `markdown`. */
   clean(text: string): string;

@@ -8,7 +8,8 @@ export function asTable(labels: readonly string[], write: Write): Write {
   let header: string[] | undefined;
   const ruler = [labels.reduce((longest, label) => (label.length > longest.length ? label : longest), '(no-evidence)')];
   return (lines) => {
-    const rows: string[][] = lines
+    const rows: string[][] = Buffer.from(lines)
+      .toString()
       .split('\n')
       .slice(0, -1)
       .map((line) => JSON.parse(line));

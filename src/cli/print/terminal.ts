@@ -61,7 +61,7 @@ export const terminalControls: Controls = {
 const goesToFile = fstatSync(1).isFile();
 
 /** Writes to standard output, and says whether that can take more at once. */
-export function writeStdout(text: string): boolean {
+export function writeStdout(text: string | Uint8Array): boolean {
   if (!goesToFile) return process.stdout.write(text);
   try {
     // Node's own stream drops, without an error, the part of a write that a full disk has no room for.

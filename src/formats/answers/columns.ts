@@ -55,13 +55,17 @@ export class AnswerColumns {
   /** The text of a JSON object with the answer's members after its own. */
   appendTo(json: string, answer: RowAnswer, place: Place): string {
     if (this.#mayClash.test(json)) this.checkAgainst(membersOf(json).keys(), place);
-    let line = json.slice(0, -1).trimEnd();
-    let comma = line === '{' ? '' : ',';
+    const open = json.slice(0, -1).trimEnd();
+    return open + this.membersOf(answer).slice(open === '{' ? 1 : 0);
+  }
+
+  /** What ends a JSON object with the answer: a comma before each member, and the closing brace. */
+  membersOf(answer: RowAnswer): string {
+    let line = '';
     for (let at = 0; at < this.#keys.length; at++) {
       const value = answer[this.#keys[at]];
       if (value === undefined) continue;
-      line += `${comma}${this.#jsonNames[at]}:${this.#jsonOf(value)}`;
-      comma = ',';
+      line += `,${this.#jsonNames[at]}:${this.#jsonOf(value)}`;
     }
     return `${line}}`;
   }

@@ -1,3 +1,4 @@
+import type { ByteSpan } from '../../base/documents.js';
 import { percent } from '../../base/phrases.js';
 import { printable, printableJson } from '../../base/printable.js';
 import type { Layout, ParsedRow } from '../pipeline/rows.js';
@@ -14,18 +15,55 @@ export interface WriterSettings extends AnswerShape {
   readonly layout: Layout;
 }
 
+/** The outputs that can repeat a record's bytes without parsing them: JSON without the added keys, and the same table. */
+export type CopyStyle =
+  | { readonly format: 'json'; readonly addedKeys: readonly string[] }
+  | { readonly format: 'table'; readonly names: readonly string[]; readonly delimiter: string };
+
+export interface CopiedRow extends ParsedRow {
+  /** The start of the row's line in the output: its own columns, in the writer's `copyStyle`. */
+  readonly copied?: ByteSpan;
+}
+
 /** Makes the text of `predict`'s output. */
 export interface AnswerWriter {
   readonly header: string;
-  line(entry: ParsedRow, answer: RowAnswer): string;
+  readonly copyStyle?: CopyStyle;
+  /** The whole line of a row or, after its `copied` bytes, the rest. */
+  line(entry: CopiedRow, answer: RowAnswer): string;
 }
 
 function tableWriter(columns: AnswerColumns, { form, layout }: WriterSettings): AnswerWriter {
   const { delimiter, mark } = sheetStyleOf(form, layout);
   return {
     header: mark + delimitedLine([...(layout.header ?? layout.names), ...columns.names], delimiter),
-    line: (entry, answer) => delimitedLine([...cellsUnder(layout.names, entry), ...columns.cellsOf(answer)], delimiter),
+    copyStyle: { format: 'table', names: layout.names, delimiter },
+    line(entry, answer) {
+      const added = columns.cellsOf(answer);
+      return delimitedLine(entry.copied ? added : [...cellsUnder(layout.names, entry), ...added], delimiter);
+    },
   };
+}
+
+function jsonWriter(columns: AnswerColumns): AnswerWriter {
+  return {
+    header: '',
+    copyStyle: { format: 'json', addedKeys: columns.names },
+    line: (entry, answer) =>
+      `${entry.copied ? columns.membersOf(answer) : columns.appendTo(ownJson(entry), answer, entry)}\n`,
+  };
+}
+
+function labelWriter(): AnswerWriter {
+  const lines = new Map<string | null, string>();
+  function line(_: ParsedRow, { predicted }: RowAnswer): string {
+    const known = lines.get(predicted);
+    if (known !== undefined) return known;
+    const made = `${printable(predicted ?? '')}\n`;
+    lines.set(predicted, made);
+    return made;
+  }
+  return { header: '', line };
 }
 
 const LONGEST_EXCERPT = 200;
@@ -64,11 +102,11 @@ export function answerWriter(settings: WriterSettings): AnswerWriter {
   const columns = new AnswerColumns(settings);
   switch (settings.form) {
     case 'labels':
-      return { header: '', line: (_, { predicted }) => `${printable(predicted ?? '')}\n` };
+      return labelWriter();
     case 'terminal':
       return terminalWriter(settings);
     case 'jsonl':
-      return { header: '', line: (entry, answer) => `${columns.appendTo(ownJson(entry), answer, entry)}\n` };
+      return jsonWriter(columns);
     default:
       return tableWriter(columns, settings);
   }

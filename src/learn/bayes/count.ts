@@ -30,10 +30,12 @@ export interface CountSummary {
 export const countJob: Job<CountSetup, readonly Row[], void, CountSummary> = {
   name: 'count',
   async start({ text, allowsManyLabels }) {
-    const vocabulary = createVocabulary(await createAnalyser(text));
+    const analyser = await createAnalyser(text);
+    const vocabulary = createVocabulary(analyser);
     const counter = new Counter();
     let unlabelled = 0;
     return {
+      takesFoldedText: analyser.takesFoldedText,
       step(rows) {
         for (const row of rows) {
           try {

@@ -1,10 +1,12 @@
 import { locate } from '../../base/errors.js';
-import type { Job, Runner } from '../../base/jobs.js';
+import type { Job } from '../../base/jobs.js';
 import type { RowAnswer } from '../../formats/answers/columns.js';
-import { answerWriter, type WriterSettings } from '../../formats/answers/writers.js';
+import { answerWriter, type CopiedRow, type WriterSettings } from '../../formats/answers/writers.js';
+import { OutputBuffer } from '../../formats/bytes/output-buffer.js';
 import type { ParsedRow } from '../../formats/pipeline/rows.js';
 import type { Model } from '../../model/model.js';
 import { receiveModel, type SentModel } from '../../model/sharing.js';
+import type { RowRunner } from '../threads/over-blocks.js';
 
 export interface AnswerSettings extends WriterSettings {
   readonly minConfidence?: number;
@@ -17,43 +19,45 @@ export interface PredictSetup {
   readonly settings: AnswerSettings;
 }
 
-interface Answerer extends Runner<readonly ParsedRow[], string, void> {
-  step(entries: readonly ParsedRow[]): string;
+interface Answerer extends RowRunner<string | Uint8Array, void> {
+  step(entries: readonly CopiedRow[]): string | Uint8Array;
+}
+
+/** What stands in for the answer to a row that could not be read. */
+function forBadRow(answer: RowAnswer): RowAnswer {
+  return { ...answer, predicted: null, predictedLabels: answer.predictedLabels && [], abstained: 'bad-row' };
 }
 
 /** Turns rows into the lines of their answers. */
 export function answerer({ classifier }: Model, settings: AnswerSettings): Answerer {
   const writer = answerWriter(settings);
+  const output = new OutputBuffer();
   const { minProbability } = settings;
-  function lineFor(entry: ParsedRow): string {
+  function addLine(entry: CopiedRow): void {
     const answer: RowAnswer = classifier.predict(entry, settings);
-    if (minProbability !== undefined && (entry.isBad || (answer.probability ?? 0) < minProbability)) return '';
-    if (!entry.isBad) return writer.line(entry, answer);
-    return writer.line(entry, {
-      ...answer,
-      predicted: null,
-      predictedLabels: answer.predictedLabels && [],
-      abstained: 'bad-row',
-    });
+    if (minProbability !== undefined && (entry.isBad || (answer.probability ?? 0) < minProbability)) return;
+    if (entry.copied !== undefined) output.addBytes(entry.copied);
+    output.addText(writer.line(entry, entry.isBad ? forBadRow(answer) : answer));
   }
   return {
+    takesFoldedText: classifier.analyser.takesFoldedText && classifier.scorers.length === 1,
+    copyStyle: writer.copyStyle,
     step(entries) {
       for (const scorer of classifier.scorers) scorer.expect?.(entries);
-      let lines = '';
       for (const entry of entries) {
         try {
-          lines += lineFor(entry);
+          addLine(entry);
         } catch (error) {
           throw locate(error, entry);
         }
       }
-      return lines;
+      return output.take();
     },
     finish() {},
   };
 }
 
-export const predictJob: Job<PredictSetup, readonly ParsedRow[], string, void> = {
+export const predictJob: Job<PredictSetup, readonly ParsedRow[], string | Uint8Array, void> = {
   name: 'predict',
   start: async ({ model, settings }) => answerer(await receiveModel(model), settings),
 };

@@ -7,7 +7,7 @@ import { isReplaceable, type OutputKind } from './output-kinds.js';
 import { modeWithin } from './output-mode.js';
 import { checkOutputPath, isStream, statOrNothing } from './output-path.js';
 
-export type Write = (text: string) => void | Promise<void>;
+export type Write = (lines: string | Uint8Array) => void | Promise<void>;
 
 interface OutputRules {
   /** Every file that the run reads. */
@@ -52,7 +52,7 @@ export class OutputFile {
   /** Streams the lines that `produce` writes. A name that ends in .gz is gzipped. */
   writeRows(produce: (write: Write) => Promise<void>): Promise<void> {
     // Gzip members may follow one another, so each piece is packed by itself.
-    const pack = /\.gz$/i.test(this.path) ? gzipSync : (text: string) => text;
+    const pack = /\.gz$/i.test(this.path) ? gzipSync : (lines: string | Uint8Array) => lines;
     return this.write(async (append) => {
       await append(pack(''));
       await produce((text) => append(pack(text)));

@@ -1,7 +1,10 @@
-import type { Job } from '../../base/jobs.js';
+import type { Job, Runner } from '../../base/jobs.js';
+import type { CopyStyle } from '../../formats/answers/writers.js';
 import type { Block } from '../../formats/pipeline/blocks.js';
 import { type ParseOptions, type ParseWarnings, parseBlock } from '../../formats/pipeline/parse-block.js';
 import type { ParsedRow } from '../../formats/pipeline/rows.js';
+import { textKernel } from '../../text/vocabulary/kernel-vocabulary.js';
+import { FastReader } from '../fast-path/fast-reader.js';
 
 export interface BlockSetup<Setup> extends ParseOptions {
   readonly setup: Setup;
@@ -12,6 +15,11 @@ export interface BlockOutput<Output> {
   readonly warnings: ParseWarnings;
 }
 
+export interface RowRunner<Output, Summary> extends Runner<readonly ParsedRow[], Output, Summary> {
+  /** How it repeats a row's own columns, if it takes them as `copied` bytes. */
+  readonly copyStyle?: CopyStyle;
+}
+
 /** A job on rows as a job on blocks, under the same name, so that the thread that works on rows also parses them. */
 export function overBlocks<Setup, Output, Summary>(
   job: Job<Setup, readonly ParsedRow[], Output, Summary>,
@@ -19,10 +27,12 @@ export function overBlocks<Setup, Output, Summary>(
   return {
     name: job.name,
     async start(options) {
-      const runner = await job.start(options.setup);
+      const runner: RowRunner<Output, Summary> = await job.start(options.setup);
+      const fastReader = runner.takesFoldedText && textKernel() ? new FastReader(options, runner.copyStyle) : undefined;
       return {
         async step(block) {
-          const { entries, warnings } = await parseBlock(block, options);
+          const fast = await fastReader?.read(block);
+          const { entries, warnings } = fast ?? (await parseBlock(block, options));
           return { output: await runner.step(entries), warnings };
         },
         finish: () => runner.finish(),

@@ -1,4 +1,4 @@
-import type { Document } from '../../base/documents.js';
+import type { ByteSpan, Document } from '../../base/documents.js';
 import type { TermList } from './term-list.js';
 
 /** A document's distinct terms: the first `size` entries of `ids` and `counts`. */
@@ -17,19 +17,15 @@ export interface Bag {
   addRows?(rows: Float64Array, once: boolean, scores: Float64Array): number;
 }
 
-/** A stretch of UTF-8 that has been normalised and, apart from its ASCII, lower-cased. */
-export interface FoldedText {
-  /** The texts of one block share this array, so that a vocabulary takes all of them in with one copy. */
-  readonly bytes: Uint8Array;
-  readonly start: number;
-  readonly end: number;
-}
-
 export const FOLDED: unique symbol = Symbol();
 
 /** A reader may bring a document's text as bytes too. The string is then made only if something asks for it. */
 export interface FoldedDocument extends Document {
-  readonly [FOLDED]?: FoldedText;
+  /**
+   * The text normalised and, apart from its ASCII, lower-cased. The documents of a block share one array, so that a
+   * vocabulary takes all of them in with one copy.
+   */
+  readonly [FOLDED]?: ByteSpan;
 }
 
 /** Turns documents into term ids. */

@@ -1,11 +1,11 @@
-import type { Document } from '../../base/documents.js';
+import type { ByteSpan, Document } from '../../base/documents.js';
 import { checkLimit, LIMITS, pastLimit } from '../../base/limits.js';
 import { compileKernel } from '../../base/wasm.js';
 import type { Analyser } from '../analyser.js';
 import { usesFields } from '../options.js';
 import { type TermVisitor, visitExtras, visitPlainSpellings, visitWords } from '../terms.js';
 import { characterClasses, NORMALISED_END } from '../tokens/characters.js';
-import { type Bag, FOLDED, type FoldedDocument, type FoldedText, type Vocabulary } from './bag.js';
+import { type Bag, FOLDED, type FoldedDocument, type Vocabulary } from './bag.js';
 import { digestedKinds } from './digests.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 import { type TermList, termCount } from './term-list.js';
@@ -206,7 +206,7 @@ export class KernelVocabulary implements Vocabulary {
       this.#countMade((visit) => visitExtras(analyser, { text, fields: document.fields }, visit));
   }
 
-  #countFolded({ bytes, start, end }: FoldedText): void {
+  #countFolded({ bytes, start, end }: ByteSpan): void {
     if (bytes !== this.#block) {
       if (bytes.length > this.#blockCapacity) {
         this.#blockCapacity = 2 * bytes.length;
