@@ -22,9 +22,17 @@ for (let length: u32 = 0; length <= KEY_BYTES; length++) memory.fill(KEY_MASKS +
 
 export const BATCH: u32 = 512;
 export const IDS = memory.data(4 * BATCH, 16);
+/** For each four terms of a batch: the first words of their keys, the second, the third, and their home slots. */
+const WANTED = memory.data(16 * BATCH, 64);
 
 let slots: usize = 0;
 let slotMask: u32 = 0;
+/** Leaves as many bits of a hash as number the slots. */
+let slotShift: u32 = 0;
+// The seeds differ in each process, so that no input can be made to collide.
+let firstSeed: u32 = 0;
+let secondSeed: u32 = 0;
+let thirdSeed: u32 = 0;
 let seedLow: u64 = 0;
 let seedHigh: u64 = 0;
 let byteCapacity: u32 = 0;
@@ -47,6 +55,9 @@ export let bagIds: usize = 0;
 export function configure(low: u64, high: u64, termLimit: u32, termsLimit: u32, bytesLimit: u32): void {
   seedLow = low;
   seedHigh = high | 1;
+  firstSeed = (<u32>low) | 1;
+  secondSeed = (<u32>(low >> 32)) | 1;
+  thirdSeed = (<u32>(high >> 32)) | 1;
   longestTerm = termLimit;
   mostTerms = termsLimit;
   mostBytes = bytesLimit;
@@ -56,7 +67,6 @@ function firstBytes(start: usize, count: u32): v128 {
   return v128.and(v128.load(start), v128.load(KEEP + 16 - count));
 }
 
-/** The seeds differ in each process, so that no input can be made to collide. */
 function mix(first: u64, second: u64, low: u64, high: u64): u64 {
   const mixed = (first ^ low) * 0x9e3779b97f4a7c15;
   return (mixed ^ (mixed >> 32) ^ (second * high)) * 0xd6e8feb86659fd93;
@@ -71,8 +81,21 @@ function longKey(start: usize, length: u32): v128 {
   return i32x4(LONG_MARK | (length << 8), <u32>hash, <u32>(hash >> 32), 0);
 }
 
-function homeOf(key: v128, mask: u32, low: u64, high: u64): u32 {
-  return <u32>(inline.always(mix(i64x2.extract_lane(key, 0), i64x2.extract_lane(key, 1), low, high)) >> 35) & mask;
+/** The hashes of four keys, given as their first, second and third words. A hash's high bits are its best. */
+function hashesOf(firsts: v128, seconds: v128, thirds: v128, first: v128, second: v128, third: v128): v128 {
+  const one = i32x4.mul(v128.xor(firsts, third), first);
+  const two = i32x4.mul(i32x4.add(v128.xor(one, i32x4.shr_u(one, 15)), seconds), second);
+  return i32x4.mul(i32x4.add(v128.xor(two, i32x4.shr_u(two, 15)), thirds), third);
+}
+
+/** The offset of a key's home slot. */
+function homeOf(key: v128): u32 {
+  const seconds = i32x4.shuffle(key, key, 1, 1, 1, 1);
+  const thirds = i32x4.shuffle(key, key, 2, 2, 2, 2);
+  const hashes = inline.always(
+    hashesOf(key, seconds, thirds, i32x4.splat(firstSeed), i32x4.splat(secondSeed), i32x4.splat(thirdSeed)),
+  );
+  return ((<u32>i32x4.extract_lane(hashes, 0)) >> slotShift) << 4;
 }
 
 function holdsKey(slot: v128, key: v128): bool {
@@ -95,7 +118,7 @@ function keyOf(start: usize, length: u32): v128 {
 function place(id: u32): void {
   const start = u32At(termStarts, id);
   const key = keyOf(termBytes + start, u32At(termStarts, id + 1) - start);
-  let at = homeOf(key, slotMask, seedLow, seedHigh);
+  let at = homeOf(key);
   while (load<u32>(slots + at, 12) !== 0) at = (at + 16) & slotMask;
   v128.store(slots + at, i32x4.replace_lane(key, 3, id + 1));
 }
@@ -107,6 +130,7 @@ function rebuildSlots(): void {
   if (bytes === slotMask + 16) return;
   slots = allocate(bytes);
   slotMask = bytes - 16;
+  slotShift = clz(slotMask) + 4;
   for (let id: u32 = 0; id < size; id++) place(id);
 }
 
@@ -147,7 +171,7 @@ function append(start: usize, length: u32): u32 {
 /** A term that is found away from home swaps into its home slot, so that the commonest terms end up in theirs. */
 export function probe(start: usize, length: u32): u32 {
   const key = inline.always(keyOf(start, length));
-  const home = inline.always(homeOf(key, slotMask, seedLow, seedHigh));
+  const home = inline.always(homeOf(key));
   for (let at = home; ; at = (at + 16) & slotMask) {
     const slot = v128.load(slots + at);
     const id = <u32>i32x4.extract_lane(slot, 3) - 1;
@@ -163,23 +187,54 @@ export function probe(start: usize, length: u32): u32 {
   return digestLength === 0 ? UNKNOWN : probe(DIGEST, digestLength);
 }
 
-/** A term's home slot XOR its key: three zero lanes and the id plus one if it is there. A long term never is. */
-function compareHome(text: usize, starts: usize, ends: usize, table: usize, mask: u32, low: u64, high: u64): v128 {
+/** A short term's key. A long term's is zero, like that of an empty slot, whose id is `UNKNOWN`. */
+function shortKey(text: usize, starts: usize, ends: usize): v128 {
   const start = load<u32>(starts);
-  const keep = v128.load(min(load<u32>(ends) - start, KEY_BYTES + 1) << 4, KEY_MASKS);
-  const key = v128.and(v128.load(text + start), keep);
-  return v128.xor(v128.load(table + inline.always(homeOf(key, mask, low, high))), key);
+  return v128.and(v128.load(text + start), v128.load(min(load<u32>(ends) - start, KEY_BYTES + 1) << 4, KEY_MASKS));
 }
 
-/** The ids in four results of `compareHome`, with `UNKNOWN` for those that did not match. */
-function idsAtHome(a: v128, b: v128, c: v128, d: v128): v128 {
-  const frontAB = i32x4.shuffle(a, b, 0, 4, 1, 5);
-  const frontCD = i32x4.shuffle(c, d, 0, 4, 1, 5);
-  const backAB = i32x4.shuffle(a, b, 2, 6, 3, 7);
-  const backCD = i32x4.shuffle(c, d, 2, 6, 3, 7);
-  const fronts = v128.or(i64x2.shuffle(frontAB, frontCD, 0, 2), i64x2.shuffle(frontAB, frontCD, 1, 3));
-  const isHome = i32x4.eq(v128.or(fronts, i64x2.shuffle(backAB, backCD, 0, 2)), i32x4.splat(0));
-  return i32x4.add(v128.and(i64x2.shuffle(backAB, backCD, 1, 3), isHome), i32x4.splat(-1));
+/** Writes the keys and home slots of a batch to `WANTED`. */
+function findHomes(text: usize, starts: usize, ends: usize, count: u32): void {
+  const table = i32x4.splat(<i32>slots);
+  const shift = slotShift;
+  const first = i32x4.splat(firstSeed);
+  const second = i32x4.splat(secondSeed);
+  const third = i32x4.splat(thirdSeed);
+  for (let at: u32 = 0; at < 4 * count; at += 16) {
+    const a = inline.always(shortKey(text, starts + at, ends + at));
+    const b = inline.always(shortKey(text, starts + at + 4, ends + at + 4));
+    const c = inline.always(shortKey(text, starts + at + 8, ends + at + 8));
+    const d = inline.always(shortKey(text, starts + at + 12, ends + at + 12));
+    const frontAB = i32x4.shuffle(a, b, 0, 4, 1, 5);
+    const frontCD = i32x4.shuffle(c, d, 0, 4, 1, 5);
+    const firsts = i64x2.shuffle(frontAB, frontCD, 0, 2);
+    const seconds = i64x2.shuffle(frontAB, frontCD, 1, 3);
+    const thirds = i64x2.shuffle(i32x4.shuffle(a, b, 2, 6, 3, 7), i32x4.shuffle(c, d, 2, 6, 3, 7), 0, 2);
+    const hashes = inline.always(hashesOf(firsts, seconds, thirds, first, second, third));
+    v128.store(4 * at, firsts, WANTED);
+    v128.store(4 * at, seconds, WANTED + 16);
+    v128.store(4 * at, thirds, WANTED + 32);
+    v128.store(4 * at, i32x4.add(table, i32x4.shl(i32x4.shr_u(hashes, shift), 4)), WANTED + 48);
+  }
+}
+
+/** Writes to `IDS` the ids of the terms that are in their home slots, and `UNKNOWN` for the others. */
+function readHomes(count: u32): void {
+  for (let at: u32 = 0; at < 16 * count; at += 64) {
+    const a = v128.load(load<u32>(at, WANTED + 48));
+    const b = v128.load(load<u32>(at, WANTED + 52));
+    const c = v128.load(load<u32>(at, WANTED + 56));
+    const d = v128.load(load<u32>(at, WANTED + 60));
+    const frontAB = i32x4.shuffle(a, b, 0, 4, 1, 5);
+    const frontCD = i32x4.shuffle(c, d, 0, 4, 1, 5);
+    const backAB = i32x4.shuffle(a, b, 2, 6, 3, 7);
+    const backCD = i32x4.shuffle(c, d, 2, 6, 3, 7);
+    const firsts = i32x4.eq(i64x2.shuffle(frontAB, frontCD, 0, 2), v128.load(at, WANTED));
+    const seconds = i32x4.eq(i64x2.shuffle(frontAB, frontCD, 1, 3), v128.load(at, WANTED + 16));
+    const thirds = i32x4.eq(i64x2.shuffle(backAB, backCD, 0, 2), v128.load(at, WANTED + 32));
+    const idsPlusOne = v128.and(i64x2.shuffle(backAB, backCD, 1, 3), v128.and(v128.and(firsts, seconds), thirds));
+    v128.store(at >> 2, i32x4.add(idsPlusOne, i32x4.splat(-1)), IDS);
+  }
 }
 
 /** One bit for each of sixteen ids that is `UNKNOWN`. */
@@ -191,21 +246,12 @@ function unknownBits(ids: usize): u32 {
 
 /**
  * Writes to `IDS` the ids of up to `BATCH` terms, of which term i runs from `starts[i]` to `ends[i]` in `text`. Most
- * terms are short and at home. The first loop finds those four at a time and without a branch, so that its cache misses
- * overlap. It may read three stale entries past the last.
+ * terms are short and at home. Those are found four at a time and without a branch, and the loop that reads their
+ * slots does little else, so that many cache misses overlap. It may read three stale entries past the last.
  */
 export function lookUp(text: usize, starts: usize, ends: usize, count: u32): void {
-  const table = slots;
-  const mask = slotMask;
-  const low = seedLow;
-  const high = seedHigh;
-  for (let at: u32 = 0; at < 4 * count; at += 16) {
-    const a = inline.always(compareHome(text, starts + at, ends + at, table, mask, low, high));
-    const b = inline.always(compareHome(text, starts + at + 4, ends + at + 4, table, mask, low, high));
-    const c = inline.always(compareHome(text, starts + at + 8, ends + at + 8, table, mask, low, high));
-    const d = inline.always(compareHome(text, starts + at + 12, ends + at + 12, table, mask, low, high));
-    v128.store(at, inline.always(idsAtHome(a, b, c, d)), IDS);
-  }
+  findHomes(text, starts, ends, count);
+  readHomes(count);
   for (let first: u32 = 0; first < count; first += 64) {
     let missed: u64 = 0;
     for (let at: u32 = 0; at < 64; at += 16) missed |= (<u64>inline.always(unknownBits(IDS + 4 * (first + at)))) << at;

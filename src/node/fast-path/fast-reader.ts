@@ -112,7 +112,12 @@ function recordsToParse(results: Int32Array): number[] {
  * Puts the kernel's rows among those that were parsed. It gives nothing if the first row with some label could not be
  * read, or is more than its labels, since the others with that label are then the readers' business too.
  */
-function allRows(source: Source, read: ReadRecords, parsed: readonly ParsedRow[], copiesJson: boolean): ParsedRow[] | undefined {
+function allRows(
+  source: Source,
+  read: ReadRecords,
+  parsed: readonly ParsedRow[],
+  copiesJson: boolean,
+): ParsedRow[] | undefined {
   const { records } = source.block;
   const { results, texts, copies } = read;
   const rows: ParsedRow[] = [];
