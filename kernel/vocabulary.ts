@@ -55,9 +55,9 @@ export let bagIds: usize = 0;
 export function configure(low: u64, high: u64, termLimit: u32, termsLimit: u32, bytesLimit: u32): void {
   seedLow = low;
   seedHigh = high | 1;
-  firstSeed = (<u32>low) | 1;
-  secondSeed = (<u32>(low >> 32)) | 1;
-  thirdSeed = (<u32>(high >> 32)) | 1;
+  firstSeed = <u32>low | 1;
+  secondSeed = <u32>(low >> 32) | 1;
+  thirdSeed = <u32>(high >> 32) | 1;
   longestTerm = termLimit;
   mostTerms = termsLimit;
   mostBytes = bytesLimit;
@@ -95,7 +95,7 @@ function homeOf(key: v128): u32 {
   const hashes = inline.always(
     hashesOf(key, seconds, thirds, i32x4.splat(firstSeed), i32x4.splat(secondSeed), i32x4.splat(thirdSeed)),
   );
-  return ((<u32>i32x4.extract_lane(hashes, 0)) >> slotShift) << 4;
+  return (<u32>i32x4.extract_lane(hashes, 0) >> slotShift) << 4;
 }
 
 function holdsKey(slot: v128, key: v128): bool {

@@ -1,3 +1,4 @@
+import { indices } from '../../base/arrays.js';
 import { type Document, keptOf, type Row } from '../../base/documents.js';
 import { BagwiseError, locate, templateOf } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
@@ -12,6 +13,8 @@ import type { Needs, OwnColumns, ParsedRow } from './rows.js';
 export interface ParseOptions {
   readonly needs: Needs;
   readonly skipBadRows: boolean;
+  /** Of a block of bytes, the records to parse, in order, if not all. */
+  readonly only?: readonly number[];
 }
 
 /** What parsing a block met that the user should hear of. */
@@ -72,7 +75,7 @@ class BlockParser {
     } else {
       const { spans, firstLine } = block.records;
       const textAt = decoderOf(block.records, block.file);
-      for (let index = 0; 3 * index < spans.length; index++) {
+      for (const index of this.options.only ?? indices(spans.length / 3)) {
         this.addRecord(textAt(index), block.schema, index, firstLine + spans[3 * index + 2], labels);
       }
     }

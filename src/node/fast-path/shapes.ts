@@ -4,7 +4,18 @@ import type { Needs } from '../../formats/pipeline/rows.js';
 import type { TableSchema } from '../../formats/table/rows.js';
 import { REFUSED_KEY, type RecordShape } from './records-kernel.js';
 
-const hasPlainRecords = (schema: RecordSchema): boolean => schema.format !== 'table' || schema.unnamed.length === 0;
+/** What a schema, or a table's dialect, may set without changing where a record's text and label are. */
+const PLAIN_SETTINGS = new Set([
+  ...['format', 'text', 'label', 'id', 'labelSeparator', 'kept'],
+  ...['dialect', 'names', 'header', 'leastCells'],
+]);
+const PLAIN_DIALECT = new Set(['delimiter', 'quote', 'isLenient']);
+
+/** Any setting that is not known to be harmless, such as one that the readers gain later, leaves the records to them. */
+function setsOnly(settings: object, known: ReadonlySet<string>): boolean {
+  return Object.entries(settings).every(([name, value]) => value === undefined || known.has(name));
+}
+
 const areDistinct = (items: readonly unknown[]): boolean => new Set(items).size === items.length;
 
 function jsonShape({ text, label }: JsonSchema, needs: Needs, refusedKeys: readonly string[]): RecordShape | undefined {
@@ -20,7 +31,7 @@ function jsonShape({ text, label }: JsonSchema, needs: Needs, refusedKeys: reado
 }
 
 function tableShape({ dialect, names, header, text, label }: TableSchema): RecordShape | undefined {
-  if (dialect === undefined || !areDistinct(text)) return undefined;
+  if (dialect === undefined || !setsOnly(dialect, PLAIN_DIALECT) || !areDistinct(text)) return undefined;
   const { delimiter, quote } = dialect;
   if (!/^[\t!#-~]$/.test(delimiter) || (quote !== undefined && quote !== '"')) return undefined;
   const readsQuotes = quote !== undefined;
@@ -32,7 +43,8 @@ function tableShape({ dialect, names, header, text, label }: TableSchema): Recor
  * follow from one cell.
  */
 export function shapeOf(schema: RecordSchema, needs: Needs, refusedKeys: readonly string[]): RecordShape | undefined {
-  if (!hasPlainRecords(schema) || needs.fields || needs.keep?.length || needs.rawNames !== undefined) return undefined;
+  if (!setsOnly(schema, PLAIN_SETTINGS) || needs.fields || needs.keep?.length || needs.rawNames !== undefined)
+    return undefined;
   if (schema.format === 'fasttext') return { format: 'fasttext', columns: 2, label: 0, text: [1] };
   if (schema.format === 'lines') return { format: 'lines', columns: 2, text: [1] };
   const shape =

@@ -10,7 +10,7 @@ import type { RowRunner } from '../threads/over-blocks.js';
 
 export interface AnswerSettings extends WriterSettings {
   readonly minConfidence?: number;
-  /** Rows whose `probability` is lower are left out. */
+  /** Rows whose `probability` is lower are left out, and so are those in which the model knows nothing. */
   readonly minProbability?: number;
 }
 
@@ -35,7 +35,8 @@ export function answerer({ classifier }: Model, settings: AnswerSettings): Answe
   const { minProbability } = settings;
   function addLine(entry: CopiedRow): void {
     const answer: RowAnswer = classifier.predict(entry, settings);
-    if (minProbability !== undefined && (entry.isBad || (answer.probability ?? 0) < minProbability)) return;
+    const isUnknown = entry.isBad || answer.abstained === 'no-evidence';
+    if (minProbability !== undefined && (isUnknown || (answer.probability ?? 0) < minProbability)) return;
     if (entry.copied !== undefined) output.addBytes(entry.copied);
     output.addText(writer.line(entry, entry.isBad ? forBadRow(answer) : answer));
   }
