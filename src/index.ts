@@ -11,6 +11,8 @@ export {
 export { score } from './evaluate/score/score.js';
 export { evaluate } from './evaluate/test/evaluate.js';
 export type { EvaluateOptions, ScoreOptions } from './evaluate/test/options.js';
+export { type CalibrateOptions, calibrate } from './learn/calibration/calibrate.js';
+
 export type { TrainOptions } from './learn/options.js';
 export { train } from './learn/train.js';
 export type { Evaluation, TestResult } from './metrics/evaluation.js';

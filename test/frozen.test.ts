@@ -12,12 +12,19 @@ const MODELS = readdirSync(FOLDER).filter((name) => name.endsWith('.bagwise'));
 // Runtimes differ in the last digits of a logarithm.
 const roughly = (_, value) => (typeof value === 'number' ? expect.closeTo(value, 5) : value);
 
+/** Since 0.2.0, a withheld answer lists no labels, and `confidence` is the first label's probability. See the changelog. */
+function consistent(prediction) {
+  const predictedLabels = prediction.abstained ? [] : prediction.predictedLabels;
+  const { probability } = prediction.top.find(({ label }) => label === (predictedLabels[0] ?? prediction.best));
+  return { ...prediction, predictedLabels, confidence: probability };
+}
+
 it.each(MODELS)('%s predicts as it did', async (name) => {
   const model = await load(contentOf(name));
   const lines = String(contentOf(name.replace('.bagwise', '.jsonl'))).trimEnd();
   for (const line of lines.split('\n')) {
     const { document, prediction } = JSON.parse(line, roughly);
-    expect(model.predict(document, { top: 2 })).toEqual(prediction);
+    expect(model.predict(document, { top: 2 })).toEqual(model.multiLabel ? consistent(prediction) : prediction);
   }
 });
 
@@ -31,6 +38,12 @@ it('updates an open model of format 1, also with a model of today', async () => 
   expect(merger.toBytes()).toEqual(learner.toBytes());
   learner.unlearn(example);
   expect(learner.toBytes()).toEqual((await load(bytes)).toBytes());
+});
+
+it('says that a model of format 1 must be trained again for familiarity', async () => {
+  const model = await load(contentOf('auto.bagwise'));
+  for (const options of [{ familiarity: true }, { minFamiliarity: 0.05 }])
+    expect(() => model.predict('my parcel', options)).toThrow(/familiarity. Train it again/);
 });
 
 it('has a file of every method', async () => {

@@ -22,7 +22,8 @@ export function checkAnswerOptions(model: Model, options: Parsed<typeof ANSWER_O
   if (options.minProbability !== undefined && options.label === undefined) {
     throw new BagwiseError('bad-option', '--min-probability needs --label, to say whose probability it is.');
   }
-  if (options.label !== undefined) model.predict('', pickOptions(PREDICT_OPTIONS, options));
+  const { label, threshold, familiarity, minFamiliarity } = options;
+  if (label ?? threshold ?? familiarity ?? minFamiliarity) model.predict('', pickOptions(PREDICT_OPTIONS, options));
   if (!model.calibrated && (options.minConfidence ?? options.minProbability) !== undefined) {
     warn(
       terminalControls,

@@ -4,7 +4,7 @@ import { text } from '../base/kinds.js';
 import { type Declarations, parseOptions } from '../base/options.js';
 import { formByEnding } from '../formats/answers/output-forms.js';
 import { recordWriter } from '../formats/answers/records.js';
-import type { Outcome } from '../learn/final-model.js';
+import type { Outcome } from '../learn/calibration/assessment.js';
 import { ANSWERS_FILE } from '../node/store/output-kinds.js';
 import type { Flags } from './command.js';
 import { outputFile } from './output.js';

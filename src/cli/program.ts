@@ -36,6 +36,10 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: 'find likely wrong labels, duplicates and conflicts',
     load: () => import('./commands/data/audit.js'),
   },
+  calibrate: {
+    summary: 'fit confidence and thresholds to a sample of live traffic',
+    load: () => import('./commands/training/calibrate.js'),
+  },
   learn: { summary: 'add labelled text to an open model', load: () => import('./commands/training/learn.js') },
   unlearn: { summary: 'take labelled text out of an open model', load: () => import('./commands/training/unlearn.js') },
   merge: { summary: 'add open models up', load: () => import('./commands/training/merge.js') },

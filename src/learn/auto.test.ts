@@ -1,7 +1,6 @@
-import { uniformInt } from 'pure-rand/distribution/uniformInt';
-import { mersenne } from 'pure-rand/generator/mersenne';
 import { describe, expect, it } from 'vitest';
 import { TICKETS_TEST, TICKETS_TRAIN } from '../../test/support/examples.js';
+import { noisyRows, trainAndListen } from '../../test/support/noisy-rows.js';
 import { evaluate, load, train } from '../index.js';
 import { read } from '../node.js';
 
@@ -9,22 +8,6 @@ async function rowsIn(path) {
   const rows = [];
   for await (const { text, label } of read(path)) rows.push({ text, label });
   return rows;
-}
-
-/** Eight words a row. Each is one of its label's own with the chance `signal`, and otherwise anyone's. */
-function noisyRows(count, { signal, seed = 1, labelOf = (at) => 'abc'[at % 3] }) {
-  const generator = mersenne(seed);
-  const below = (end) => uniformInt(generator, 0, end - 1);
-  return Array.from({ length: count }, (_, at) => {
-    const word = () => (below(100) < 100 * signal ? labelOf(at) : 'abc'[below(3)]) + below(60);
-    return { text: Array.from({ length: 8 }, word).join(' '), label: labelOf(at) };
-  });
-}
-
-async function trainAndListen(rows, options) {
-  const said = [];
-  const model = await train(rows, { ...options, onNote: ({ message }) => said.push(message) });
-  return { model, said: said.join('\n') };
 }
 
 const [TRAINING, FRESH] = [noisyRows(1500, { signal: 0.35 }), noisyRows(3000, { signal: 0.35, seed: 2 })];
@@ -54,7 +37,8 @@ describe.each(FINAL)('%o', (options) => {
   });
 
   it('fits `maxSize`, and says what that cost', async () => {
-    const maxSize = Math.floor(0.7 * (await train(TRAINING, options)).toBytes().length);
+    // The digests of the rows take four bytes each, and go first.
+    const maxSize = Math.floor(0.7 * ((await train(TRAINING, options)).toBytes().length - 4 * TRAINING.length));
     const { model, said } = await trainAndListen(TRAINING, { ...options, maxSize });
     expect(model.toBytes().length).toBeLessThanOrEqual(maxSize);
     expect(said).toMatch(/`maxSize` took the model from .* and its estimated accuracy from/);
@@ -63,10 +47,13 @@ describe.each(FINAL)('%o', (options) => {
 });
 
 describe('auto', () => {
-  it('says what is in reach when a precision is not, and does not answer', async () => {
-    const { model, said } = await trainAndListen(TRAINING.slice(0, 300), { precision: 0.999 });
-    expect(said).toMatch(/out of reach.*`precision: 0\.\d+` is in reach/);
-    expect(model.predict(FRESH[0].text)).toMatchObject({ predicted: null, abstained: 'low-confidence' });
+  it.each([10, 17, 24, 40])('knows its %i training texts, even where their labels mean nothing', async (count) => {
+    for (let seed = 0; seed < 5; seed++) {
+      const rows = noisyRows(count, { signal: 0, seed });
+      const { accuracy, answered } = await evaluate(await train(rows), rows);
+      expect(answered.coverage).toBe(1);
+      expect(accuracy).toBeGreaterThan(0.85);
+    }
   });
 
   it('finds no evidence in keyboard noise, and answers a misspelt word', async () => {
@@ -93,6 +80,22 @@ describe('auto', () => {
     const recallUnder = async (options) => (await evaluate(await train(training, options), fresh)).macro.recall;
     expect(await recallUnder({ prior: 'uniform' })).toBeGreaterThan((await recallUnder({})) + 0.03);
   });
+
+  it.each([{}, { method: 'multinomial', calibrate: true }])(
+    'stays calibrated under a uniform prior, with %j',
+    async (options) => {
+      const labelOf = (at) => (at % 12 === 0 ? 'a' : 'b');
+      const [training, fresh] = [1, 2].map((seed) => noisyRows(1500, { signal: 0.3, seed, labelOf }));
+      const model = await train(training, { ...options, prior: 'uniform' });
+      const rare = fresh
+        .map((row) => ({ ...row, ...model.predict(row.text) }))
+        .filter(({ predicted }) => predicted === 'a');
+      const meanOf = (measure) => rare.reduce((sum, row) => sum + measure(row), 0) / rare.length;
+      expect(Math.abs(meanOf(({ confidence }) => confidence) - meanOf(({ label }) => label === 'a'))).toBeLessThan(
+        0.08,
+      );
+    },
+  );
 
   it('takes the features that it is given in place of its own', async () => {
     const { settings } = (await train(TRAINING, { ngrams: 1, chars: 0 })).describe();

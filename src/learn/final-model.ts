@@ -1,85 +1,91 @@
 import { type Controls, inform, warn } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
-import { counted, listed, percent, sized } from '../base/phrases.js';
+import { counted, listed, percent, quoted, sized } from '../base/phrases.js';
 import { option } from '../base/remedies.js';
-import { type Evaluation, evaluationOf } from '../metrics/evaluation.js';
-import { Tally, type TallyData } from '../metrics/tally.js';
 import { linkOf } from '../model/classifier.js';
-import { Decider } from '../model/decision.js';
 import { encodeModel } from '../model/file/model-file.js';
-import type { Estimate, Learned, ModelData, TrainingSize } from '../model/model-data.js';
-import type { DecisionPolicy } from '../model/policy.js';
-import type { Prediction } from '../model/prediction.js';
-import { calibrate } from './calibration/calibration.js';
-import { policyOf } from './calibration/policy.js';
-import type { LabelledRow } from './data/dataset.js';
+import type { Final, Learned, ModelData } from '../model/model-data.js';
+import { type Assessment, assess, summaryOf } from './calibration/assessment.js';
+import { fitPolicy } from './calibration/policy.js';
+import { type Sample, validRows } from './calibration/sample.js';
 import type { Task } from './data/task.js';
 import type { Learner } from './learner.js';
-import type { Recipe } from './recipe.js';
+import { REMEMBERED_OPTIONS } from './options.js';
+import { changedOptions, type Recipe } from './recipe.js';
+import { parentsOf } from './thresholds/many-labels.js';
+import { tellOfTargets } from './thresholds/notes.js';
 
-/** A training row, answered by a model that had not seen it. */
-export interface Outcome {
-  readonly row: LabelledRow;
-  /** With the best label as its `top`. */
-  readonly prediction: Prediction;
-}
-
-/** What training measured of a final model. */
-export interface Assessment {
-  readonly outcomes: readonly Outcome[];
-  readonly tally: TallyData;
-  readonly evaluation: Evaluation;
-  /** How it was measured, in a sentence or two. */
-  readonly method: string;
-}
-
-export interface Finishing {
+export interface Finishing extends Pick<Final, 'trainedOn' | 'seen'>, Pick<Sample, 'onUnmet'> {
   readonly task: Task;
   readonly recipe: Recipe;
   readonly learner: Learner;
   readonly base: Pick<ModelData, 'text' | 'reading'>;
-  readonly trainedOn: TrainingSize;
 }
 
-function estimateOf({ documents, accuracy, interval, majorityBaseline, micro, macro, answered }: Evaluation): Estimate {
-  return { documents, accuracy, interval, majorityBaseline, micro: { f: micro.f }, macro: { f: macro.f }, answered };
+interface Finished {
+  readonly data: ModelData & { readonly final: Final };
+  readonly sample: Sample;
+  readonly assessment: Assessment;
 }
+
+/** Under `maxSize`, the digests of the training texts are kept only if they take less than this share of it. */
+const MOST_SHARE_FOR_DIGESTS = 0.05;
 
 function methodOf({ task, recipe, learner }: Finishing, rows: number): string {
   const { folds, isSample } = learner.plan;
   const how = isSample ? `on a held-out sample of ${counted(rows, 'row')}` : `by ${folds.length}-fold cross-validation`;
-  const hasThreshold = task.multiLabel || recipe.precision !== undefined;
+  const hasThreshold = task.multiLabel || (recipe.precision ?? recipe.recall) !== undefined;
   const hasBlend = folds.length === 1 && (recipe.method === 'auto' || recipe.method === 'svm');
-  const fitted = ['calibration', hasBlend && 'blend', hasThreshold && 'threshold'].filter(Boolean).join(' and ');
-  return `Estimated ${how}. Only the ${fitted} saw the rows that are scored.`;
+  const fitted = ['calibration', hasBlend && 'blend', hasThreshold && 'thresholds'].filter(Boolean).join(' and ');
+  const learnOnly = task.rows.filter((row) => task.dataset.rows[row].learnOnly).length;
+  const unscored = learnOnly === 0 ? '' : `, without the ${counted(learnOnly, 'row')} that are for learning only`;
+  return `Estimated ${how}${unscored}. Only the ${fitted} saw the rows that are scored.`;
+}
+
+function heldOutSample({ task, learner, onUnmet }: Finishing, learned: Learned, pruning: number): Sample {
+  const { rows, groupOf } = task.dataset;
+  const scored = learner.heldOut(pruning).map(({ row, ...found }) => ({
+    ...found,
+    source: rows[row],
+    truth: task.truthOf(row),
+    unjudged: task.unjudgedOf(row),
+    group: groupOf[row],
+  }));
+  return { labels: task.labels, link: linkOf(learned, true), rows: scored, origin: 'held-out', onUnmet };
 }
 
 /** Calibrates a learner at one size, sets its thresholds, and measures it. */
-function assess(
-  finishing: Finishing,
-  learned: Learned,
-  pruning: number,
-  controls: Controls,
-): Assessment & { policy: DecisionPolicy } {
-  const { task, recipe, learner } = finishing;
-  const heldOut = learner.heldOut(pruning);
-  const link = linkOf(learned, true);
-  const calibration = calibrate(task, heldOut, learner.lengthPowers);
-  const policy = policyOf(task, heldOut, { link, calibration, precision: recipe.precision }, controls);
-  const decider = new Decider(task.labels, link, policy);
-  const outcomes = heldOut.map((scored) => ({
-    row: task.dataset.rows[scored.row],
-    prediction: decider.decide(scored, { top: 1 }),
-  }));
-  const counter = new Tally();
-  for (const { row, prediction } of outcomes) counter.add(row.labels, prediction);
-  const tally = counter.toJSON();
-  return { policy, outcomes, tally, evaluation: evaluationOf(tally), method: methodOf(finishing, outcomes.length) };
+function finishAt(finishing: Finishing, pruning: number): Finished {
+  const { task, recipe, learner, base, trainedOn, seen } = finishing;
+  const learned = learner.learned(pruning);
+  const sample = heldOutSample(finishing, learned, pruning);
+  if (validRows(sample).length === 0) {
+    throw new BagwiseError(
+      'too-little-data',
+      `every row that can be scored is ${quoted(recipe.outside ?? '')}. Add rows with other labels.`,
+    );
+  }
+  const basis = {
+    ...learner.traits,
+    hasOnlyTerms: learned.components.length === 1,
+    parents: task.multiLabel ? parentsOf(Array.from(task.rows, (row) => task.truthOf(row))) : undefined,
+  };
+  const policy = fitPolicy(sample, basis, recipe);
+  const assessment = assess(sample, policy, methodOf(finishing, sample.rows.length));
+  const hasRoom = seen !== undefined && seen.length < MOST_SHARE_FOR_DIGESTS * (recipe.maxSize ?? Infinity);
+  const final = {
+    policy,
+    ...summaryOf(assessment, task.labels),
+    trainedOn,
+    trainedWith: changedOptions(REMEMBERED_OPTIONS, recipe),
+    seen: hasRoom ? seen : undefined,
+  };
+  return { data: { ...base, ...learned, final }, sample, assessment };
 }
 
 /** Room for the digits of the header's numbers, which are not known until the model has been assessed. */
 function headroomOf({ labels, multiLabel }: Task): number {
-  return 300 + (multiLabel ? 24 * labels.length : 0);
+  return 400 + (multiLabel ? 24 : 2) * labels.length;
 }
 
 /** The least pruning at which the file fits, to within a few percent. */
@@ -101,6 +107,25 @@ function pruningToFit(sizeAt: (pruning: number) => number, usual: number, maxSiz
   return fits;
 }
 
+/** Prunes a model until its file fits, and says what that costs. */
+function shrunk(finishing: Finishing, usual: Finished, maxSize: number, controls: Controls): Finished {
+  const { task, learner } = finishing;
+  const usualSize = encodeModel(usual.data).length;
+  if (usualSize <= maxSize) return usual;
+  const sizeAt = (pruning: number): number =>
+    encodeModel({ ...usual.data, ...learner.learned(pruning) }).length + headroomOf(task);
+  const small = finishAt(finishing, pruningToFit(sizeAt, learner.usualPruning, maxSize));
+  const [before, after] = [usual, small].map(({ assessment: { evaluation } }) =>
+    percent(task.multiLabel ? evaluation.micro.f : evaluation.accuracy),
+  );
+  const cost = `its estimated ${task.multiLabel ? 'micro F1' : 'accuracy'} from ${before} to ${after}`;
+  inform(
+    controls,
+    `${option('maxSize')} took the model from ${sized(usualSize)} to ${sized(encodeModel(small.data).length)}, and ${cost}.`,
+  );
+  return small;
+}
+
 function warnOfRareLabels({ labels, labelDocuments }: Task, controls: Controls): void {
   const single = labels.filter((_, label) => labelDocuments[label] === 1);
   if (single.length === 0) return;
@@ -113,32 +138,11 @@ function warnOfRareLabels({ labels, labelDocuments }: Task, controls: Controls):
 
 /** Turns a fitted learner into a final model: pruned, calibrated, with thresholds and an estimate. */
 export function finish(finishing: Finishing, controls: Controls): { data: ModelData; assessment: Assessment } {
-  const { task, recipe, learner, base, trainedOn } = finishing;
-  const { maxSize } = recipe;
+  const { task, recipe, learner } = finishing;
   warnOfRareLabels(task, controls);
-  function finishAt(pruning: number, told: Controls): { data: ModelData; assessment: Assessment } {
-    const learned = learner.learned(pruning);
-    const { policy, ...assessment } = assess(finishing, learned, pruning, told);
-    return {
-      data: { ...base, ...learned, final: { policy, estimate: estimateOf(assessment.evaluation), trainedOn } },
-      assessment,
-    };
-  }
-  if (maxSize === undefined) return finishAt(learner.usualPruning, controls);
-
-  const usual = finishAt(learner.usualPruning, {});
-  const usualSize = encodeModel(usual.data).length;
-  if (usualSize <= maxSize) return recipe.precision === undefined ? usual : finishAt(learner.usualPruning, controls);
-  const sizeAt = (pruning: number): number =>
-    encodeModel({ ...usual.data, ...learner.learned(pruning) }).length + headroomOf(task);
-  const small = finishAt(pruningToFit(sizeAt, learner.usualPruning, maxSize), controls);
-  const [before, after] = [usual, small].map(({ assessment: { evaluation } }) =>
-    percent(task.multiLabel ? evaluation.micro.f : evaluation.accuracy),
-  );
-  const cost = `its estimated ${task.multiLabel ? 'micro F1' : 'accuracy'} from ${before} to ${after}`;
-  inform(
-    controls,
-    `${option('maxSize')} took the model from ${sized(usualSize)} to ${sized(encodeModel(small.data).length)}, and ${cost}.`,
-  );
-  return small;
+  const usual = finishAt(finishing, learner.usualPruning);
+  const { data, sample, assessment } =
+    recipe.maxSize === undefined ? usual : shrunk(finishing, usual, recipe.maxSize, controls);
+  tellOfTargets(sample, recipe, data.final.policy, assessment.evaluation, controls);
+  return { data, assessment };
 }

@@ -1,11 +1,11 @@
 import type { Learned } from '../model/model-data.js';
+import type { ScoreTraits } from './calibration/calibration.js';
 import type { HeldOutPlan, HeldOutRow } from './folds/held-out.js';
 
 /** A method that has been fitted to a task and to its folds, and can now be cut to any size. */
 export interface Learner {
   readonly plan: HeldOutPlan;
-  /** The powers of a document's length that calibration may divide its scores by. */
-  readonly lengthPowers: readonly number[];
+  readonly traits: ScoreTraits;
   /** How hard it prunes when no size is asked for. */
   readonly usualPruning: number;
   /** The model of all rows. A greater `pruning` gives a smaller one. */

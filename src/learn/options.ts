@@ -1,9 +1,11 @@
 import type { Controls } from '../base/controls.js';
-import { choice, integer, label, number, set, text, toggle } from '../base/kinds.js';
-import type { Declarations, Given, Kind } from '../base/options.js';
+import { choice, integer, label, set, text, toggle } from '../base/kinds.js';
+import { labelShares } from '../base/label-shares.js';
+import type { Declarations, Given, Kind, Parsed } from '../base/options.js';
 import { LABEL_OPTIONS } from '../base/relabel.js';
 import { BAYES_OPTIONS, SELECTION_OPTIONS } from '../counts/options.js';
 import { METHODS } from '../model/model-data.js';
+import { MIN_FAMILIARITY_OPTION } from '../model/prediction.js';
 import { TEXT_OPTIONS } from '../text/options.js';
 import { ENCODER_OPTIONS } from './encoder/options.js';
 
@@ -54,7 +56,7 @@ export const LEARNING_OPTIONS = {
   },
 } as const satisfies Declarations;
 
-const ROW_OPTIONS = {
+export const ROW_OPTIONS = {
   /** Rows with the same value in this column share a fold, as near copies do. */
   groupColumn: { kind: text, argument: 'name', help: 'rows with the same value in this column stay in one fold' },
   /** How much each row counts in learning: a number above 0. For `auto` and `svm`. */
@@ -67,15 +69,39 @@ const ROW_OPTIONS = {
   },
 } as const satisfies Declarations;
 
-const TRUST_OPTIONS = {
+const isTarget = (share: number): boolean => share > 0 && share < 1;
+
+/** What the answers should achieve. `train` and `calibrate` both take these. */
+export const TARGET_OPTIONS = {
+  /** Answer only when sure enough to be right this often: `0.95`, `'spam=0.99'` for one label, or `'*=0.9'` for each. */
+  precision: {
+    kind: labelShares(
+      'a number above 0 and below 1, such as 0.98, alone or as LABEL=P, once for each label',
+      ({ share }) => isTarget(share),
+    ),
+    argument: '[label=]p',
+    repeatable: true,
+    help: "answer only when sure enough to be right this often; '*=p' for each label",
+  },
+  /** Find this share of a label's texts, also where it is not the best label: `'spam=0.9'`. */
+  recall: {
+    kind: labelShares(
+      'LABEL=R, with a number above 0 and below 1, once for each label',
+      ({ label, share }) => label !== undefined && isTarget(share),
+    ),
+    argument: 'label=r',
+    repeatable: true,
+    help: "find this share of a label's texts",
+  },
+  ...MIN_FAMILIARITY_OPTION,
   /** Rows with this label fit no label. It is never predicted, and refusing such a row is right. */
   outside: { kind: label, argument: 'label', help: 'rows with this label fit no label, and should get no answer' },
-  /** Answer only when sure enough to be right at least this often. */
-  precision: {
-    kind: number('a number above 0 and below 1, such as 0.98', (value) => value > 0 && value < 1),
-    argument: 'p',
-    help: 'answer only when sure enough to be right this often',
-  },
+} as const satisfies Declarations;
+
+export type Targets = Parsed<typeof TARGET_OPTIONS>;
+
+const TRUST_OPTIONS = {
+  ...TARGET_OPTIONS,
   /** Make a count model's probabilities honest. It can then no longer be updated. */
   calibrate: { kind: toggle, default: false, help: "make a count model's probabilities honest; it becomes final" },
   /** The largest file, in bytes or as `'1mb'`. */
@@ -97,6 +123,14 @@ export const TRAIN_OPTIONS = {
   ...ENCODER_OPTIONS,
   ...TEXT_OPTIONS,
   ...SELECTION_OPTIONS,
+  ...ROW_OPTIONS,
+  ...TRUST_OPTIONS,
+} as const;
+
+/** The options of a final model that neither its text settings nor its components hold. */
+export const REMEMBERED_OPTIONS = {
+  prior: LEARNING_OPTIONS.prior,
+  seed: LEARNING_OPTIONS.seed,
   ...ROW_OPTIONS,
   ...TRUST_OPTIONS,
 } as const;

@@ -1,12 +1,12 @@
 import { BagwiseError } from '../base/errors.js';
-import { type Parsed, parseOptions, pickOptions } from '../base/options.js';
+import { type Declarations, type Parsed, parseOptions, pickOptions } from '../base/options.js';
 import { option } from '../base/remedies.js';
 import { BAYES_OPTIONS, type CountMethod, type CountSettings, SELECTION_OPTIONS } from '../counts/options.js';
 import { createAnalyser } from '../text/analyser.js';
 import type { TextSettings } from '../text/options.js';
 import { languageName } from '../text/tokens/languages.js';
 import { checkEncoderOptions } from './encoder/options.js';
-import { type RecipeOptions, TRAIN_OPTIONS } from './options.js';
+import { type RecipeOptions, TARGET_OPTIONS, TRAIN_OPTIONS } from './options.js';
 import { PRESETS } from './presets.js';
 
 /** Checked options, with the preset and the defaults applied. Text options that nobody gave are still undefined. */
@@ -52,11 +52,8 @@ export function isCountRecipe({ method }: Recipe): boolean {
 
 /** Whether the recipe gives an open model, which can be trained in one pass over a stream. */
 export function isOpenRecipe(recipe: Recipe): boolean {
-  return (
-    isCountRecipe(recipe) &&
-    !recipe.calibrate &&
-    [recipe.precision, recipe.maxSize, recipe.outside].every((given) => given === undefined)
-  );
+  const hasTargets = Object.keys(pickOptions(TARGET_OPTIONS, recipe)).length > 0;
+  return isCountRecipe(recipe) && !recipe.calibrate && !hasTargets && recipe.maxSize === undefined;
 }
 
 export function countSettingsOf(recipe: Recipe): CountSettings {
@@ -109,4 +106,10 @@ export async function textSettingsOf(recipe: Recipe, defaults: TextDefaults = TE
 
 export function selectsTerms({ select, minCount, dropShared }: Recipe): boolean {
   return select !== undefined || minCount > 1 || dropShared;
+}
+
+/** The declared options that differ from their defaults. Giving a default then changes nothing in a model's file. */
+export function changedOptions(declarations: Declarations, parsed: object): Record<string, unknown> {
+  const given = Object.entries(pickOptions(declarations, parsed));
+  return Object.fromEntries(given.filter(([name, value]) => value !== declarations[name].default));
 }

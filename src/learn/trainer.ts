@@ -1,6 +1,7 @@
 import { indices } from '../base/arrays.js';
-import { type Controls, inform } from '../base/controls.js';
+import { type Controls, inform, warn } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
+import { counted } from '../base/phrases.js';
 import { option } from '../base/remedies.js';
 import { combine, withoutZeros } from '../counts/arithmetic.js';
 import type { Counts } from '../counts/counts.js';
@@ -9,24 +10,30 @@ import { encoderFor } from '../encoder/lookup.js';
 import { learnedFromCounts } from '../model/components/counts.js';
 import { Model } from '../model/model.js';
 import type { TrainingSize } from '../model/model-data.js';
+import { digestsOf } from '../model/seen.js';
 import { type Analyser, createAnalyser } from '../text/analyser.js';
 import { tokensIn } from '../text/vocabulary/bag.js';
 import { countRows } from './bayes/corpus-counts.js';
 import { countLearner } from './bayes/count-learner.js';
 import { blendedLearner, type MemberFitter } from './blend/auto.js';
+import type { Assessment } from './calibration/assessment.js';
 import { checkExtracted, checkTerms } from './data/checks.js';
 import { bagAt, type Corpus, tokenise } from './data/corpus.js';
 import type { Dataset } from './data/dataset.js';
 import { Task } from './data/task.js';
 import { vectorColumnOf } from './encoder/options.js';
-import { type Assessment, finish } from './final-model.js';
+import { type Finishing, finish } from './final-model.js';
+import { membersOf } from './folds/groups.js';
 import { countSettingsOf, isCountRecipe, isOpenRecipe, type Recipe, selectsTerms, textSettingsOf } from './recipe.js';
 import { featureScaleOf } from './svm/scale.js';
+import { targetsOf } from './thresholds/targets.js';
 
 /** A model and, if it is final, what training measured of it. */
 export interface Trained {
   readonly model: Model;
   readonly assessment?: Assessment;
+  /** The independent groups among the rows of a final model. */
+  readonly groups?: number;
 }
 
 interface Tokenised {
@@ -80,18 +87,40 @@ export class Trainer {
     }
     // These models will be asked about the dataset's other rows, which need not be encoded again.
     this.#encoder = (await this.#findEncoder(recipe))?.remembering();
-    return (await this.#train(recipe, rows, { signal: this.#controls.signal })).model;
+    const onUnmet = (): void =>
+      warn(this.#controls, 'a target is out of reach in some folds, which then withhold the answers that it covers.');
+    return (await this.#train(recipe, rows, { signal: this.#controls.signal }, { onUnmet })).model;
   }
 
   /** Trains on all rows, and says what it meets. */
   async train(recipe: Recipe): Promise<Trained> {
-    const { corpus } = await this.#tokenise(recipe);
+    const { rows, labels, groupOf, copyOf } = this.#dataset;
+    // A misspelt label is refused before the work.
+    targetsOf(recipe, labels);
+    const { corpus, analyser } = await this.#tokenise(recipe);
     if (selectsTerms(recipe) || isCountRecipe(recipe)) await this.counts(recipe);
     else checkExtracted(corpus.terms, recipe, this.#controls);
-    return this.#train(recipe, indices(this.#dataset.rows.length), this.#controls);
+    const copies = membersOf(copyOf).filter((members) => members.length > 1);
+    if (copies.length > 0) {
+      const found = `${counted(copies.flat().length, 'row')} are copies or near copies of one another, in ${counted(copies.length, 'group')}.`;
+      inform(this.#controls, `${found} Each group stays in one fold.`);
+    }
+    const seen = digestsOf(
+      analyser,
+      rows.filter(({ isOutside }) => !isOutside),
+    );
+    return {
+      ...(await this.#train(recipe, indices(rows.length), this.#controls, { seen })),
+      groups: new Set(groupOf).size,
+    };
   }
 
-  async #train(recipe: Recipe, rows: Uint32Array, controls: Controls): Promise<Trained> {
+  async #train(
+    recipe: Recipe,
+    rows: Uint32Array,
+    controls: Controls,
+    extras: Pick<Finishing, 'seen' | 'onUnmet'>,
+  ): Promise<Trained> {
     const dataset = this.#dataset;
     const tokenised = await this.#tokenise(recipe);
     const { analyser, corpus } = tokenised;
@@ -114,7 +143,7 @@ export class Trainer {
           controls,
         );
     const { data, assessment } = finish(
-      { task, recipe, learner, base, trainedOn: trainingSizeOf(task, corpus) },
+      { task, recipe, learner, base, trainedOn: trainingSizeOf(task, corpus), ...extras },
       controls,
     );
     return { model: new Model(data, analyser), assessment };

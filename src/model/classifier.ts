@@ -32,7 +32,13 @@ export class Classifier {
     this.terms = first.createScorer(analyser);
     this.scorers = [this.terms, ...others.map((component) => component.createScorer(analyser))];
     this.decider = new Decider(labels, linkOf(data, final !== undefined), final?.policy ?? UNCALIBRATED);
-    this.#scored = { scores: new Float64Array(labels.length), length: 0, hasEvidence: false };
+    this.#scored = {
+      scores: new Float64Array(labels.length),
+      length: 0,
+      hasEvidence: false,
+      knownShare: 0,
+      typicality: 0,
+    };
   }
 
   /** A caller that has the document's `bag` saves tokenising it. The next call reuses the result. */

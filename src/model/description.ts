@@ -1,4 +1,5 @@
 import type { Estimate, Method, ModelData } from './model-data.js';
+import type { DecisionPolicy } from './policy.js';
 
 export interface ModelDescription {
   /** A short digest of the model's bytes. */
@@ -15,7 +16,23 @@ export interface ModelDescription {
   settings: Record<string, unknown>;
   /** The confidence below which it does not answer. */
   minConfidence: number;
+  /** The familiarity below which it does not answer. */
+  minFamiliarity: number;
+  /** For each label that has a threshold of its own, the probability above which it is given. */
+  thresholds?: Record<string, number>;
   estimate?: Estimate;
+}
+
+function thresholdsOf(
+  labels: readonly string[],
+  { thresholds, recallThresholds }: DecisionPolicy,
+): ModelDescription['thresholds'] {
+  const entries = labels.flatMap((label, at) => {
+    const recall = recallThresholds?.[at] ?? 1;
+    const threshold = recall < 1 ? recall : thresholds?.[at];
+    return threshold ? [[label, threshold]] : [];
+  });
+  return entries.length === 0 ? undefined : Object.fromEntries(entries);
 }
 
 export function describe(data: ModelData, id: string, documents: number): ModelDescription {
@@ -29,6 +46,7 @@ export function describe(data: ModelData, id: string, documents: number): ModelD
     ...Object.fromEntries(spelt),
     ...reading.columns,
     labels: reading.labels,
+    ...final?.trainedWith,
   };
   const minConfidence = final?.policy.minConfidence ?? 0;
   const description = {
@@ -41,6 +59,8 @@ export function describe(data: ModelData, id: string, documents: number): ModelD
     terms: components[0].termCount,
     settings,
     minConfidence,
+    minFamiliarity: final?.policy.minFamiliarity ?? 0,
+    thresholds: final && thresholdsOf(labels, final.policy),
     estimate: final?.estimate,
   };
   // A copy without the undefined entries, which the caller may change.

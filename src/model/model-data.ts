@@ -28,11 +28,29 @@ export interface TrainingSize {
   readonly labelTokens: readonly number[];
 }
 
+/** How many of the rows behind the estimate got each kind of answer. `drift` compares later traffic with this. */
+export interface ExpectedAnswers {
+  readonly documents: number;
+  readonly answered: number;
+  /** Those with a familiarity below `UNFAMILIAR`. */
+  readonly unfamiliar: number;
+  /** In the order of the model's labels. */
+  readonly labels: readonly number[];
+}
+
+/** The familiarity below which a text counts as unfamiliar, unless an option says otherwise. */
+export const UNFAMILIAR = 0.05;
+
 /** What only a final model has. */
 export interface Final {
   readonly policy: DecisionPolicy;
   readonly estimate: Estimate;
   readonly trainedOn: TrainingSize;
+  /** The training options that no other part holds, such as its targets, so that it can be trained again alike. */
+  readonly trainedWith?: Readonly<Record<string, unknown>>;
+  readonly expected?: ExpectedAnswers;
+  /** A 32-bit digest of each training text, in ascending order. */
+  readonly seen?: Uint8Array;
 }
 
 /** What a model remembers of how its data was read. */

@@ -13,7 +13,7 @@ export function openPart({ method, components: [terms], final }: ModelData): Cou
   const hasCounts = terms instanceof CountsComponent;
   if (final === undefined && hasCounts) return terms;
   const why = hasCounts
-    ? `${option('calibrate')}, ${option('precision')} or ${option('maxSize')}`
+    ? `${option('calibrate')}, ${option('maxSize')} or a target such as ${option('precision')}`
     : option('method', method);
   throw new BagwiseError(
     'final-model',

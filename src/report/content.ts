@@ -4,7 +4,7 @@ import type { CurvePoint } from '../evaluate/curve/curve.js';
 import { type Findings, ResultCollector } from '../evaluate/test/findings.js';
 import { withWords } from '../evaluate/test/mistake-words.js';
 import type { Mistake } from '../evaluate/test/mistakes.js';
-import type { Assessment } from '../learn/final-model.js';
+import type { Assessment } from '../learn/calibration/assessment.js';
 import type { Evaluation } from '../metrics/evaluation.js';
 import type { TallyData } from '../metrics/tally.js';
 import { bestOf } from '../metrics/wording.js';

@@ -38,7 +38,13 @@ export function mapDocuments(termDocuments: Uint32Array, measure: (documents: nu
 export function tfIdfOf({ terms, documents, termDocuments, blockLengths }: Frequencies): TfIdf {
   const idf = mapDocuments(termDocuments, (own) => inverseFrequency(own, documents));
   // The prefixes of the kinds sort before any word.
-  return { idf, firstExtra: lowerBound(terms, FIELD), firstWord: lowerBound(terms, '\x04'), blockLengths };
+  return {
+    idf,
+    unknownIdf: 1 + Math.log(1 + documents),
+    firstExtra: lowerBound(terms, FIELD),
+    firstWord: lowerBound(terms, '\x04'),
+    blockLengths,
+  };
 }
 
 export function weightsOf(linear: Linear): Weights {

@@ -4,6 +4,10 @@ import type { SparseWeights, TfIdf, Valuation, Weights } from './weights.js';
 /** Most terms occur a few times, and a logarithm costs more than the rest of their scoring. */
 const DAMPED = Float64Array.from({ length: 64 }, (_, count) => 1 + Math.log(count));
 
+export function dampedCount(count: number): number {
+  return count < DAMPED.length ? DAMPED[count] : 1 + Math.log(count);
+}
+
 let buffer = new Float64Array(256);
 
 function weigh({ idf, firstExtra, firstWord, blockLengths }: TfIdf, bag: Bag, values: Float64Array): void {
@@ -13,7 +17,7 @@ function weigh({ idf, firstExtra, firstWord, blockLengths }: TfIdf, bag: Bag, va
   let words = 0;
   for (let at = 0; at < size; at++) {
     const id = ids[at];
-    const value = (counts[at] < DAMPED.length ? DAMPED[counts[at]] : 1 + Math.log(counts[at])) * idf[id];
+    const value = dampedCount(counts[at]) * idf[id];
     values[at] = value;
     if (id >= firstWord) words += value * value;
     else if (id >= firstExtra) extras += value * value;

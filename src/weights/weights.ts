@@ -13,6 +13,8 @@ export type BlockLengths = readonly [characters: number, extras: number, words: 
 /** (1 + ln tf) · idf, with each kind of term scaled to a fixed Euclidean length. */
 export interface TfIdf {
   readonly idf: Float32Array;
+  /** The idf that a term would have if no training document held it. */
+  readonly unknownIdf: number;
   /** The kinds are consecutive ranges of ids. These are the first ids of the second and the third. */
   readonly firstExtra: number;
   readonly firstWord: number;

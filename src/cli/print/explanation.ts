@@ -13,7 +13,11 @@ import { paragraphs } from './evaluation.js';
 import { bar, table } from './table.js';
 
 const MOST_LABELS_IN_WORKING = 5;
-const REASONS = { 'no-evidence': 'it knows nothing in this text', 'low-confidence': 'it is not sure enough' };
+const REASONS = {
+  unfamiliar: 'the text is unlike those that the model was trained on',
+  'no-evidence': 'it knows nothing in this text',
+  'low-confidence': 'it is not sure enough',
+};
 
 /** The underline tells the sides apart without colour. Into a pipe, the text is plain. */
 function painted(text: string, strength: number): string {

@@ -2,8 +2,10 @@ import { text } from '../../base/kinds.js';
 import type { Option } from '../../base/options.js';
 import { counted, sized } from '../../base/phrases.js';
 import { printable } from '../../base/printable.js';
+import type { Trained } from '../../learn/trainer.js';
 import type { Saved } from '../../node/store/model-updates.js';
 import type { Flags } from '../command.js';
+import { formatEstimate, paragraphs } from './evaluation.js';
 import { print, printJson } from './terminal.js';
 
 export const DEFAULT_MODEL_PATH = 'model.bagwise';
@@ -18,6 +20,13 @@ export function printSummary({ model, path, bytes }: Saved, flags: Flags, more: 
   const { documents } = trainedOn;
   const task = multiLabel ? 'any number a document' : 'one a document';
   const content = `${counted(documents, 'document')}, ${counted(labels.length, 'label')} (${task}), ${counted(terms, 'term')}`;
-  if (flags.json) printJson({ method, documents, labels, multiLabel, terms, bytes, ...more });
+  if (flags.json) printJson({ id: model.id, method, documents, labels, multiLabel, terms, bytes, ...more });
   else print(`Saved ${printable(path)} (${method}, ${sized(bytes)}): ${content}.`);
+}
+
+/** Says what was saved, and how good it is estimated to be. */
+export function printTrained(saved: Saved, { assessment, groups }: Omit<Trained, 'model'>, flags: Flags): void {
+  printSummary(saved, flags, { groups, estimate: assessment?.evaluation });
+  if (assessment !== undefined && !flags.json)
+    print(`\n${paragraphs(assessment.method, formatEstimate(assessment.evaluation))}`);
 }

@@ -8,6 +8,7 @@ import type { Classifier } from '../../model/classifier.js';
 import type { DecisionOptions } from '../../model/decision.js';
 import type { Model } from '../../model/model.js';
 import type { Prediction } from '../../model/prediction.js';
+import { hasSeen } from '../../model/seen.js';
 import { receiveModel, type SentModel } from '../../model/sharing.js';
 import { type Bag, tokensIn } from '../../text/vocabulary/bag.js';
 import { addResults, type CollectorOptions, type PartialResult, ResultCollector } from './findings.js';
@@ -46,14 +47,20 @@ export class Evaluator {
 
   constructor(model: Model, options: EvaluatorOptions) {
     const { labels, multiLabel } = model;
-    const { outside } = options;
+    const { policy } = model.data.final ?? {};
+    const outside = options.outside ?? policy?.outside;
     const chosen = options.labels && new Set([...options.labels, outside]);
     this.#model = model;
     this.#classifier = model.classifier;
     this.#options = options;
     this.#chosen = chosen;
     this.#hidesLabels = multiLabel && chosen !== undefined && labels.some((label) => !chosen.has(label));
-    this.#decision = { ...options.thresholds, top: this.#hidesLabels ? labels.length : multiLabel ? 1 : undefined };
+    const familiarity = outside !== undefined && policy?.typicalities !== undefined;
+    this.#decision = {
+      ...options.thresholds,
+      familiarity,
+      top: this.#hidesLabels ? labels.length : multiLabel ? 1 : undefined,
+    };
     this.#collector = new ResultCollector({ ...options, outside });
     this.#labelTokens = new Map(labels.map((label) => [label, 0]));
   }
@@ -83,7 +90,7 @@ export class Evaluator {
         if (earlier !== undefined) this.#labelTokens.set(label, earlier + tokens);
       }
       const answer = this.answerTo(row, bag);
-      const isSeen = false;
+      const isSeen = hasSeen(this.#model, row);
       const right = this.#collector.add(row, truth, answer, { probabilities: this.#probabilities, isSeen });
       return { answer, right, isSeen };
     } catch (error) {
@@ -95,7 +102,7 @@ export class Evaluator {
     const { decider, labels } = this.#classifier;
     const scored = this.#classifier.score(row, bag);
     const prediction = decider.decide(scored, this.#decision);
-    this.#probabilities = { labels, values: decider.probabilitiesOf(scored) };
+    this.#probabilities = { labels, values: decider.probabilities };
     this.#options.onPrediction?.(row, prediction);
     return this.#hidesLabels ? this.#withChosenLabels(prediction) : prediction;
   }

@@ -17,8 +17,10 @@ export const SCORING_OPTIONS = {
 
 export const SCORE_OPTIONS = { ...SCORING_OPTIONS, ...BY_OPTION, ...LABEL_OPTIONS } as const;
 
+const { minConfidence, threshold, minFamiliarity } = PREDICT_OPTIONS;
+
 /** The options of `predict` that change which answers are given. */
-export const THRESHOLD_OPTIONS = { minConfidence: PREDICT_OPTIONS.minConfidence } as const;
+export const THRESHOLD_OPTIONS = { minConfidence, threshold, minFamiliarity } as const;
 
 export const EVALUATE_OPTIONS = { ...SCORE_OPTIONS, ...THRESHOLD_OPTIONS } as const;
 

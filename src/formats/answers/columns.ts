@@ -10,6 +10,7 @@ export type RowAnswer = Omit<Prediction, 'abstained'> & { abstained?: Prediction
 
 export interface AnswerShape {
   readonly multiLabel: boolean;
+  readonly familiarity?: boolean;
   readonly top?: number;
   readonly label?: string;
   readonly prefix?: string;
@@ -25,13 +26,14 @@ export class AnswerColumns {
   /** Spares nearly every row a search of its keys. */
   readonly #mayClash: RegExp;
 
-  constructor({ multiLabel, top, label, prefix = '' }: AnswerShape) {
+  constructor({ multiLabel, familiarity, top, label, prefix = '' }: AnswerShape) {
     this.#keys = [
       'predicted',
       ...(multiLabel ? (['predictedLabels'] as const) : []),
       'best',
       'confidence',
       'abstained',
+      ...(familiarity ? (['familiarity'] as const) : []),
       ...(top === undefined ? [] : (['top'] as const)),
       ...(label === undefined ? [] : (['probability'] as const)),
     ];

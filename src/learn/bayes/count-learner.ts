@@ -6,6 +6,7 @@ import { learnedFromCounts } from '../../model/components/counts.js';
 import type { Learned } from '../../model/model-data.js';
 import type { Analyser } from '../../text/analyser.js';
 import { termCount } from '../../text/vocabulary/term-list.js';
+import { COUNT_LENGTH_POWERS } from '../calibration/calibration.js';
 import type { Task } from '../data/task.js';
 import { type HeldOutRow, planFolds, UNLEARNED } from '../folds/held-out.js';
 import type { Learner } from '../learner.js';
@@ -32,7 +33,11 @@ export function countLearner(
   }
   return {
     plan,
-    lengthPowers: [0, 0.25, 0.5, 0.75, 1],
+    // The complement method has no prior to undo.
+    traits: {
+      lengthPowers: COUNT_LENGTH_POWERS,
+      shifts: recipe.prior === 'uniform' && recipe.method !== 'complement' ? task.logPriors() : undefined,
+    },
     usualPruning: 1,
     learned: (pruning) => learnedFrom(all, pruning),
     heldOut: (pruning) =>

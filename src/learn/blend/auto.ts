@@ -28,12 +28,6 @@ export interface BlendMember extends ScoreTable {
 /** Fits a member to the task and to each fold. */
 export type MemberFitter = (task: Task, plan: HeldOutPlan) => Promise<BlendMember>;
 
-/** `prior: 'uniform'` takes each label's share of the rows back out of its score (Menon et al. 2021). */
-function liftsOf({ labelDocuments, rows, multiLabel }: Task, isUniform: boolean): Float64Array {
-  const logOdds = (own: number): number => Math.log((own + 1) / (multiLabel ? rows.length - own + 1 : rows.length));
-  return labelDocuments.map((own) => (isUniform ? -logOdds(own) : 0));
-}
-
 /** Fits `auto` or `svm`. */
 export async function blendedLearner(
   task: Task,
@@ -54,7 +48,9 @@ export async function blendedLearner(
   controls.onProgress?.({ stage: 'calibrating', done: 0 });
   const sparse = sparseScoreTables(folds.map(({ fits }) => fits));
   const blends = fitBlends(task, plan, [...sparse, ...members]);
-  const lifts = liftsOf(task, recipe.prior === 'uniform');
+  // A uniform prior takes each label's share of the rows back out of its score (Menon et al. 2021).
+  const shifts = recipe.prior === 'uniform' ? task.logPriors() : undefined;
+  const lifts = Float64Array.from(labels, (_, label) => -(shifts?.[label] ?? 0));
   const linear = mergeLearners(final.fits, blends.whole, lifts, final.frequencies);
   const linearOf = (fold: number): Linear =>
     mergeLearners(folds[fold].fits, blends.byFold[fold], lifts, folds[fold].frequencies);
@@ -77,7 +73,7 @@ export async function blendedLearner(
   }
   return {
     plan,
-    lengthPowers: [0],
+    traits: { lengthPowers: [0], shifts },
     usualPruning: harmlessPruning(linearOf(0), plan.folds[0], features),
     learned: (pruning) => ({
       method: recipe.method,

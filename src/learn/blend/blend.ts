@@ -1,13 +1,13 @@
 import { mean } from '../../metrics/statistics.js';
 import { CandidateList } from '../calibration/candidates.js';
-import { fitLogistic, type LogisticFit } from '../calibration/logistic.js';
+import { fitLogistic, type LogisticFit, type WeightPrior } from '../calibration/logistic.js';
 import type { Task } from '../data/task.js';
 import type { HeldOutPlan } from '../folds/held-out.js';
 
 /** One learner's scores of the held-out rows. */
 export interface ScoreTable {
   /** What its weight in the blend is near where there is too little data to tell. */
-  readonly prior: { readonly mean: number; readonly deviation: number };
+  readonly prior: WeightPrior;
   /** `position` counts among the fold's held-out rows. A label that the fold did not learn is never asked for. */
   scoreOf(fold: number, position: number, label: number): number;
 }

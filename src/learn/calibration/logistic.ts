@@ -4,6 +4,14 @@
 import { softplus } from '../../weights/probabilities.js';
 import type { Candidates } from './candidates.js';
 
+/** A Gaussian prior on a weight. It decides the fit where there are few rows. */
+export interface WeightPrior {
+  readonly mean: number;
+  readonly deviation: number;
+  /** The least that the weight may be, so that noise in a few rows cannot erase the scores. */
+  readonly floor?: number;
+}
+
 export interface LogisticProblem {
   readonly candidates: Candidates;
   /** The rows to fit on. */
@@ -12,8 +20,7 @@ export interface LogisticProblem {
   readonly rowWeights?: readonly number[];
   /** Whether each label is its own yes or no (sigmoid), or the labels compete (softmax). */
   readonly multiLabel: boolean;
-  /** A Gaussian prior on each weight. It decides the fit where there are few rows. */
-  readonly prior: readonly { readonly mean: number; readonly deviation: number }[];
+  readonly prior: readonly WeightPrior[];
   /** The prior deviation of each label's bias. 0 fits none. */
   readonly biasDeviations: Float64Array;
 }
@@ -36,7 +43,7 @@ const MOST_STEPS = 40;
 /** Most labels are far too unlikely for a row to move the fit. */
 const NEGLIGIBLE_ERROR = 1e-4;
 const OFFSET_DEVIATION = 10;
-/** A weight stays above this share of its prior mean, so that noise in a few rows cannot erase the scores. */
+/** Unless its prior names a floor, a weight stays above this share of its prior mean. */
 const FLOOR = 1e-3;
 
 /** The loss and its derivatives. The result's `weights` and `biases` hold the gradient. */
@@ -139,7 +146,7 @@ function newtonStep({ weights, biases, hessian, cross, diagonal }: Slope, held: 
 
 /** `from` is a fit to start at, such as that of a like problem. */
 export function fitLogistic(problem: LogisticProblem, from?: LogisticFit): LogisticFit & { loss: number } {
-  const floors = [...problem.prior.map(({ mean }) => FLOOR * mean), -Infinity];
+  const floors = [...problem.prior.map(({ mean, floor }) => floor ?? FLOOR * mean), -Infinity];
   let fit = from ?? {
     weights: Float64Array.of(...problem.prior.map(({ mean }) => mean), 0),
     biases: new Float64Array(problem.biasDeviations.length),

@@ -24,6 +24,8 @@ export interface Bags {
 export interface Corpus extends Bags {
   /** In code point order. */
   readonly terms: TermList;
+  /** For each row, the occurrences of rare terms that were taken out, and how many of those were character n-grams. */
+  readonly dropped?: { readonly terms: Uint32Array; readonly characters: Uint32Array };
 }
 
 /** A view of one row, which shares the corpus's memory. */

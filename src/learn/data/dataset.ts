@@ -5,7 +5,13 @@ import type { Executor, Job } from '../../base/jobs.js';
 import { byCodePoint } from '../../base/labels.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
-import { type ColumnChoices, columnsToStore, type RowSource, withLabelRules } from '../../base/source.js';
+import {
+  type ColumnChoices,
+  columnsToStore,
+  type RowSource,
+  type ScanOptions,
+  withLabelRules,
+} from '../../base/source.js';
 import { noteRespellings, respellings, respelt } from '../../base/spellings.js';
 import { VECTOR_PROPERTY } from '../../encoder/given-vectors.js';
 import { usesFields } from '../../text/options.js';
@@ -68,7 +74,7 @@ function labellingOf(rows: readonly LabelledRow[], except?: string): Pick<Datase
   return { labels, labelDocuments: Float64Array.from(labels, (label) => documents.get(label) as number) };
 }
 
-export interface RowRequest {
+export interface RowRequest extends Pick<ScanOptions<unknown>, 'columns'> {
   /** Whether rows without labels, the pile, are held too. Otherwise they are skipped, with a warning. */
   readonly withPile?: boolean;
   /** More columns for `Row.kept`. */
@@ -80,7 +86,7 @@ export async function readRows(
   source: RowSource,
   recipe: Recipe,
   controls: Controls,
-  { withPile = false, keep = [] }: RowRequest = {},
+  { withPile = false, keep = [], columns }: RowRequest = {},
 ): Promise<Row[]> {
   const rows: Row[] = [];
   let skipped = 0;
@@ -95,7 +101,12 @@ export async function readRows(
   }
   // A program's examples may bring vectors unasked. A file's column must be named.
   const vectors = recipe.vectorColumn ?? (Symbol.asyncIterator in source ? [] : VECTOR_PROPERTY);
-  const needs = { labels: true, fields: usesFields(recipe), keep: [...roleColumns(recipe), ...keep].concat(vectors) };
+  const needs = {
+    labels: true,
+    columns,
+    fields: usesFields(recipe),
+    keep: [...roleColumns(recipe), ...keep].concat(vectors),
+  };
   await withLabelRules(source, recipe).scan(collectJob, undefined, { ...controls, ...needs, onOutput });
   checkRows(rows.length, skipped, controls);
   return (recipe.exactLabels ?? source.columns.exactLabels) ? rows : withOneSpelling(rows, recipe, controls);

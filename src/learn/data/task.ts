@@ -34,6 +34,12 @@ export class Task {
     return this.#indexOf.get(label) ?? -1;
   }
 
+  /** The logarithm of each label's smoothed share of the rows or, with many labels a document, of its odds. */
+  logPriors(): number[] {
+    const all = this.rows.length;
+    return Array.from(this.labelDocuments, (own) => Math.log((own + 1) / (this.multiLabel ? all - own + 1 : all)));
+  }
+
   /** A row's labels, as positions in `labels`. An outside row has none. */
   truthOf(row: number): readonly number[] {
     return this.#truth[row];

@@ -1,24 +1,34 @@
 import { argmax } from '../../base/arrays.js';
 import { isEvidence } from '../../text/evidence.js';
 import type { TextSettings } from '../../text/options.js';
+import { FIELD } from '../../text/terms.js';
 import type { Bag } from '../../text/vocabulary/bag.js';
+import { lowerBound } from '../../text/vocabulary/term-list.js';
 import { type Linear, weightsOf } from '../../weights/linear.js';
 import { sigmoid } from '../../weights/probabilities.js';
 import { scoreBag, withRows } from '../../weights/scorer.js';
+import { knownShareOf, typicalityOf } from '../../weights/typicality.js';
 import type { Corpus } from '../data/corpus.js';
 import { type Fold, type HeldOutRow, UNLEARNED } from '../folds/held-out.js';
 
 /** Copies into `known` the row's terms that some training row has. That cannot be predicted, so there is no branch. */
-function keepKnown({ starts, ids, counts }: Corpus, row: number, termDocuments: Uint32Array, known: Bag): void {
+function keepKnown(corpus: Corpus, row: number, termDocuments: Uint32Array, firstExtra: number, known: Bag): void {
+  const { starts, ids, counts, dropped } = corpus;
   const { ids: knownIds, counts: knownCounts } = known;
   let size = 0;
+  let unknown = dropped?.terms[row] ?? 0;
+  let unknownCharacters = dropped?.characters[row] ?? 0;
   for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++) {
     const id = ids[entry];
+    const isKnown = Math.min(termDocuments[id], 1);
+    const lacking = (1 - isKnown) * counts[entry];
     knownIds[size] = id;
     knownCounts[size] = counts[entry];
-    size += Math.min(termDocuments[id], 1);
+    size += isKnown;
+    unknown += lacking;
+    unknownCharacters += Number(id < firstExtra) * lacking;
   }
-  known.size = size;
+  Object.assign(known, { size, unknown, unknownCharacters });
 }
 
 /** Scores a fold's held-out rows with a model over the corpus's ids, just as the stored model would score their text. */
@@ -29,15 +39,22 @@ export function scoreFold(
   text: TextSettings,
 ): HeldOutRow[] {
   const weights = withRows(weightsOf(linear));
+  const firstExtra = lowerBound(corpus.terms, FIELD);
   const longest = heldOut.reduce((most, row) => Math.max(most, corpus.starts[row + 1] - corpus.starts[row]), 0);
   const known: Bag = { size: 0, ids: new Uint32Array(longest), counts: new Uint32Array(longest), unknown: 0 };
   const all = new Float64Array(heldOut.length * isLearned.length);
   return Array.from(heldOut, (row, position) => {
-    keepKnown(corpus, row, linear.termDocuments, known);
+    keepKnown(corpus, row, linear.termDocuments, firstExtra, known);
     const scores = all.subarray(position * isLearned.length, (position + 1) * isLearned.length);
     scoreBag(weights, known, scores);
     for (let label = 0; label < scores.length; label++) if (!isLearned[label]) scores[label] = UNLEARNED;
-    return { row, scores, length: known.size, hasEvidence: isEvidence(known, corpus.terms, text) };
+    const found = { scores, length: known.size, knownShare: knownShareOf(weights.valuation, known) };
+    return {
+      row,
+      ...found,
+      typicality: typicalityOf(weights.valuation, found, UNLEARNED),
+      hasEvidence: isEvidence(known, corpus.terms, text),
+    };
   });
 }
 

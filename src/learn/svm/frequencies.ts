@@ -66,16 +66,25 @@ export function withoutRareTerms(features: Features, { rows, outsideRows }: Task
   const newIds = new Int32Array(termDocuments.length).fill(-1);
   for (let at = 0; at < kept.length; at++) newIds[kept[at]] = at;
   const { starts, ids, counts } = emptyBags(dataset, sum(termDocuments) + entriesIn(corpus, outsideRows));
+  const dropped = { terms: new Uint32Array(dataset.rows.length), characters: new Uint32Array(dataset.rows.length) };
+  const charactersEnd = lowerBound(corpus.terms, FIELD);
   let size = 0;
   for (const row of Uint32Array.from([...rows, ...outsideRows]).sort()) {
     const first = size;
     for (let entry = corpus.starts[row], end = corpus.starts[row + 1]; entry < end; entry++) {
       const id = newIds[corpus.ids[entry]];
-      if (id < 0) continue;
+      if (id < 0) {
+        dropped.terms[row] += corpus.counts[entry];
+        if (corpus.ids[entry] < charactersEnd) dropped.characters[row] += corpus.counts[entry];
+        continue;
+      }
       ids[size] = id;
       counts[size++] = corpus.counts[entry];
     }
     starts[row + 1] = size - first;
   }
-  return { ...features, corpus: { terms: pickTerms(corpus.terms, kept), starts: accumulate(starts), ids, counts } };
+  return {
+    ...features,
+    corpus: { terms: pickTerms(corpus.terms, kept), starts: accumulate(starts), ids, counts, dropped },
+  };
 }

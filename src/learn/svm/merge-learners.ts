@@ -9,7 +9,7 @@ export type SplitFits = readonly (LabelFit | undefined)[];
 
 /** What the blend's weights of the plain SVM, the scaled SVM and Naive Bayes are near where there is little data. */
 const PRIORS = [
-  { mean: 1.5, deviation: 2 },
+  { mean: 1.5, deviation: 2, floor: 0.3 },
   { mean: 1.5, deviation: 2 },
   { mean: 0.1, deviation: 0.3 },
 ];

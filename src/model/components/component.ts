@@ -11,6 +11,10 @@ export interface Scored {
   length: number;
   /** Whether any component knows something in the document. */
   hasEvidence: boolean;
+  /** How much of the document the model knows, from 0 to 1. */
+  knownShare: number;
+  /** How much the document looks like the training texts of some label. It is 0 or more, and only its order matters. */
+  typicality: number;
 }
 
 /** How far one label is ahead of another in a row of scores or weights. */

@@ -2,11 +2,10 @@ import { integer, number } from '../../base/kinds.js';
 import type { Analyser } from '../../text/analyser.js';
 import { termCount } from '../../text/vocabulary/term-list.js';
 import { inverseFrequency, type Linear, weightsOf } from '../../weights/linear.js';
-import type { BlockLengths } from '../../weights/weights.js';
 import { check, decodeJson, encodeJson, type Sections } from '../file/container.js';
 import type { Header } from '../file/header.js';
 import { decodeNumbers, encodeNumbers } from '../file/numbers.js';
-import { array, fraction, object, of, real, type Shape } from '../file/shapes.js';
+import { array, fraction, object, of, real, type Shape, tuple } from '../file/shapes.js';
 import { decodeShape, decodeTerms, encodeShape, encodeTerms } from '../file/term-parts.js';
 import { TermScorer, type TermsComponent } from './terms.js';
 
@@ -18,7 +17,7 @@ interface LinearHeader extends Pick<Linear, 'documents' | 'blockLengths' | 'step
 function headerShape(labels: number): Shape<LinearHeader> {
   return object<LinearHeader>({
     documents: of(integer(1, 2 ** 32 - 1)),
-    blockLengths: array(fraction, 3) as unknown as Shape<BlockLengths>,
+    blockLengths: tuple(fraction, 3),
     step: of(number('', (step) => step > 0 && step <= 1e100)),
     bias: array(real, labels),
     perLabel: array(real, labels),

@@ -7,6 +7,7 @@ import { digestOf } from '../../text/vocabulary/digests.js';
 import { termAt } from '../../text/vocabulary/term-list.js';
 import { createVocabulary } from '../../text/vocabulary/vocabulary.js';
 import { addTerms, scoreBag, valuesOf, withRows } from '../../weights/scorer.js';
+import { knownShareOf, typicalityOf } from '../../weights/typicality.js';
 import type { Weights } from '../../weights/weights.js';
 import type { WordCredits } from '../word-credits.js';
 import type { Component, Lead, Scored, Scorer } from './component.js';
@@ -59,6 +60,8 @@ export class TermScorer implements Scorer {
   addBag(bag: Bag, scored: Scored): void {
     scoreBag(this.weights, bag, scored.scores);
     scored.length = bag.size;
+    scored.knownShare = knownShareOf(this.weights.valuation, bag);
+    scored.typicality = typicalityOf(this.weights.valuation, scored);
     scored.hasEvidence ||= !this.#needsEvidence || isEvidence(bag, this.weights.terms, this.#analyser.settings);
   }
 

@@ -27,6 +27,7 @@ import {
   type Shapes,
   sound,
   string,
+  tuple,
 } from './shapes.js';
 
 /** The rules of src/text, with the character classes of Unicode 16.0. */
@@ -57,7 +58,7 @@ const columns = object<Omit<ColumnChoices, 'knownLabels'>>({
 const estimate = object<Estimate>({
   documents: count,
   accuracy: fraction,
-  interval: array(fraction, 2) as Shape<[number, number]>,
+  interval: tuple(fraction, 2),
   majorityBaseline: fraction,
   micro: object<Estimate['micro']>({ f: fraction }),
   macro: object<Estimate['macro']>({ f: fraction }),
@@ -67,10 +68,25 @@ const estimate = object<Estimate>({
 const READING: Shapes<ReadingMemory> = { columns, labels: optional(array(string)) };
 
 function policyShapes(labels: number): Shapes<DecisionPolicy> {
+  const thresholds = optional(array(fraction, labels));
   return {
-    calibration: object<Calibration>({ scale: real, lengthPower: fraction, gapPower: fraction, offset: real }),
+    calibration: object<Calibration>({
+      scale: real,
+      lengthPower: fraction,
+      gapPower: fraction,
+      offset: real,
+      shifts: optional(array(real, labels)),
+      leastKnownShare: optional(fraction),
+      rank: optional(tuple(real, 2)),
+    }),
     minConfidence: fraction,
-    thresholds: optional(array(fraction, labels)),
+    thresholds,
+    recallThresholds: thresholds,
+    parents: optional(array(tuple(of(integer(0, labels - 1)), 2))),
+    typicalities: optional(array(real)),
+    minFamiliarity: optional(fraction),
+    outside: optional(string),
+    fit: optional(tuple(real, 3)),
   };
 }
 
@@ -88,10 +104,12 @@ export function toHeader(value: unknown): Header {
     text: textSettings,
     reading: object(READING),
     final: optional(
-      object<Final>({
+      object<Omit<Final, 'seen'>>({
         policy: object(policyShapes(labels.length)),
         estimate,
         trainedOn: object<TrainingSize>({ documents: count, labelDocuments: perLabel, labelTokens: perLabel }),
+        trainedWith: optional((options) => ({ ...anyObject(options) })),
+        expected: optional(object({ documents: count, answered: count, unfamiliar: count, labels: perLabel })),
       }),
     ),
   })(value);

@@ -33,7 +33,13 @@ export function encodeModel(data: ModelData): Uint8Array<ArrayBuffer> {
   const header = toHeader({ ...data, tokeniser: TOKENISER_VERSION });
   const requires = [...data.components.map(({ kind }) => kind), ...requiredSettings(header)];
   const own: Sections[] = data.components.map((component) => component.encode());
-  return pack(fromSections(Object.assign({ header: [encodeJson({ requires, ...header })] }, ...own)));
+  return pack(
+    fromSections(
+      Object.assign({ header: [encodeJson({ requires, ...header })] }, ...own, {
+        seen: data.final?.seen && [data.final.seen],
+      }),
+    ),
+  );
 }
 
 function refuseUnknown(requires: readonly string[]): void {
@@ -56,5 +62,9 @@ export async function decodeModel(bytes: Uint8Array): Promise<ModelData> {
   const kinds = Object.keys(DECODERS).filter((kind) => requires.includes(kind));
   const [terms, ...others] = await Promise.all(kinds.map(async (kind) => DECODERS[kind](sections, header)));
   check(terms !== undefined, 'its weights are missing');
-  return { ...header, components: [terms as TermsComponent, ...others] };
+  const seen = sections.seen?.[0];
+  check(seen === undefined || seen.length % 4 === 0, 'its digests are cut');
+  // A copy, so that the model does not hold on to the whole file.
+  const final = header.final && { ...header.final, seen: seen && new Uint8Array(seen) };
+  return { ...header, final, components: [terms as TermsComponent, ...others] };
 }

@@ -29,6 +29,11 @@ export function array<T>(item: Shape<T>, length?: number): Shape<T[]> {
   };
 }
 
+/** A list of exactly `length` numbers, as the tuple that its place expects. */
+export function tuple<Tuple extends readonly number[]>(item: Shape<number>, length: Tuple['length']): Shape<Tuple> {
+  return array(item, length) as unknown as Shape<Tuple>;
+}
+
 export type Shapes<T> = { [Key in keyof T]-?: Shape<T[Key]> };
 
 export function object<T>(shapes: Shapes<T>): Shape<T> {

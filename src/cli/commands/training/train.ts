@@ -8,9 +8,7 @@ import { save } from '../../../node/store/model-updates.js';
 import { MODEL_FILE } from '../../../node/store/output-kinds.js';
 import { type Command, JSON_OPTION } from '../../command.js';
 import { outputFile } from '../../output.js';
-import { formatEstimate, paragraphs } from '../../print/evaluation.js';
-import { DEFAULT_MODEL_PATH, outputOption, printSummary } from '../../print/model-summary.js';
-import { print } from '../../print/terminal.js';
+import { DEFAULT_MODEL_PATH, outputOption, printTrained } from '../../print/model-summary.js';
 import { REPORT_OPTION, Reporter } from '../../report.js';
 
 export const command: Command = {
@@ -37,13 +35,11 @@ export const command: Command = {
     const inputs = [...(await files.paths()), ...recipePathsOf(flags)];
     const output = outputFile(path, MODEL_FILE, inputs, flags);
     reporter.check(inputs);
-    const { model, assessment } = await trainAndAssess(files, {
+    const { model, assessment, groups } = await trainAndAssess(files, {
       ...(await recipeOptionsOf(flags)),
       ...reporter.controls,
     });
-    printSummary(await save(model, output), flags, { estimate: assessment?.evaluation });
-    if (assessment !== undefined && !flags.json)
-      print(`\n${paragraphs(assessment.method, formatEstimate(assessment.evaluation))}`);
+    printTrained(await save(model, output), { assessment, groups }, flags);
     await reporter.write({ command: 'train', model, assessment });
   },
 };

@@ -1,0 +1,56 @@
+// A vector is normalised over its known terms, so one known word in a strange text scores like a whole known text.
+// These measures tell the two apart.
+import { type Bag, tokensIn } from '../text/vocabulary/bag.js';
+import { dampedCount } from './scorer.js';
+import type { TfIdf, Valuation } from './weights.js';
+
+/**
+ * The length of the known part of the tf-idf vector over that of the whole, averaged over character n-grams and other
+ * terms. Each occurrence of an unknown term counts as a term of its own, with the highest idf.
+ */
+function knownLength({ idf, unknownIdf, firstExtra }: TfIdf, bag: Bag): number {
+  const { size, ids, counts, unknown, unknownCharacters = 0 } = bag;
+  let characters = 0;
+  let words = 0;
+  for (let at = 0; at < size; at++) {
+    const value = dampedCount(counts[at]) * idf[ids[at]];
+    if (ids[at] < firstExtra) characters += value * value;
+    else words += value * value;
+  }
+  const allCharacters = characters + unknownCharacters * unknownIdf ** 2;
+  const allWords = words + (unknown - unknownCharacters) * unknownIdf ** 2;
+  const kinds = Number(allCharacters > 0) + Number(allWords > 0);
+  return (Math.sqrt(characters / allCharacters || 0) + Math.sqrt(words / allWords || 0)) / kinds;
+}
+
+/** How much of a document a model knows, from 0 to 1. */
+export function knownShareOf(valuation: Valuation, bag: Bag): number {
+  if (bag.size === 0 || bag.unknown === 0) return Math.min(1, bag.size);
+  return typeof valuation === 'string' ? 1 - bag.unknown / tokensIn(bag) : knownLength(valuation, bag);
+}
+
+/**
+ * How far the best score stands above the others' mean. An SVM puts the other labels near −1, so this stands for 1 plus
+ * the best margin, in a table into which several learners have been added. Scores of `floor` or less are left out.
+ */
+function leadOverMean(scores: Float64Array, floor: number): number {
+  let [best, total, count] = [-Infinity, 0, 0];
+  for (const score of scores) {
+    if (score <= floor) continue;
+    best = Math.max(best, score);
+    total += score;
+    count++;
+  }
+  return count < 2 ? 1 : Math.max(0, best - (total - best) / (count - 1));
+}
+
+/** How much a document looks like the training texts of some label, by its terms. */
+export function typicalityOf(
+  valuation: Valuation,
+  { scores, length, knownShare }: { scores: Float64Array; length: number; knownShare: number },
+  floor: number = -Infinity,
+): number {
+  // Counts are not normalised, so their scores grow with the text.
+  const divisor = typeof valuation === 'string' ? Math.sqrt(Math.max(1, length)) : 1;
+  return (knownShare * leadOverMean(scores, floor)) / divisor;
+}
