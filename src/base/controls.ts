@@ -22,10 +22,12 @@ export interface Controls {
   /** Receives what the command prints on standard error: the columns that were taken, rows that were skipped. */
   onNote?: (note: Note) => void;
   signal?: AbortSignal;
+  /** The most threads to use, where the runtime has them. The default is the cores available. It never changes a result. */
+  threads?: number;
 }
 
 /** The keys of `Controls`, for `refuseUnknown`. */
-export const CONTROLS: Record<keyof Controls, true> = { onProgress: true, onNote: true, signal: true };
+export const CONTROLS: Record<keyof Controls, true> = { onProgress: true, onNote: true, signal: true, threads: true };
 
 function noteOf(level: Note['level'], template: string): Note {
   return { level, message: worded(template, asProperty), template };

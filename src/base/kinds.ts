@@ -76,6 +76,12 @@ export const label: Kind<string | number, string> = {
   parse: (given) => (typeof given === 'object' ? undefined : cleanLabel(given) || undefined),
 };
 
+/** The labels of a list option, once it is known which labels there are: one that has commas of its own is taken whole. */
+export function labelsIn(given: unknown, known: Iterable<string>): string[] | undefined {
+  if (given === undefined) return undefined;
+  return set(label).parse(typeof given === 'string' ? splitAround(known, given) : (given as string[]));
+}
+
 /** A list whose order means nothing, so that equal settings are equal bytes. */
 export function set<G>(item: Kind<G, string>): Kind<G | string | readonly G[], string[]> {
   const items = list(item);

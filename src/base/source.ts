@@ -2,7 +2,9 @@ import type { Controls } from './controls.js';
 import { type Example, keptOf, type Row, toDocument } from './documents.js';
 import { BagwiseError, locate } from './errors.js';
 import { type Executor, executorFor, inlineExecutor, type Job, type RunOptions } from './jobs.js';
+import { integer } from './kinds.js';
 import { cleanLabels } from './labels.js';
+import { type Declarations, parseOptions } from './options.js';
 import { combineRules, type LabelRules, Relabeller, storedRules } from './relabel.js';
 
 /** Labelled data: an array, a generator, a stream, or files from `read()`. */
@@ -40,9 +42,11 @@ export interface Source extends AsyncIterable<Example> {
   readonly executor: Executor;
   /** @internal */
   readonly columns: ColumnChoices;
+  /** @internal The same data, for a call that has a `threads` option of its own. */
+  withThreads(threads: number): Source;
 }
 
-export type RowSource = Omit<Source, typeof Symbol.asyncIterator>;
+export type RowSource = Omit<Source, typeof Symbol.asyncIterator | 'withThreads'>;
 
 /** Checks an example from a program. `position` counts from 1. */
 export function toRow(example: Example, relabeller: Relabeller, position?: number, keep?: readonly string[]): Row {
@@ -94,8 +98,13 @@ async function* batchesOf(
   onProgress?.({ stage: 'reading', done, total: done });
 }
 
-/** Files stay what they are. Any other examples are scanned on the calling thread, and later work may use `threads`. */
-export function toSource(examples: Examples, threads?: number): RowSource {
+export const THREADS_OPTION = {
+  threads: { kind: integer(1, 256), argument: 'n', help: 'threads to use (default: the cores available)' },
+} as const satisfies Declarations;
+
+/** Files are parsed on threads. Any other examples are scanned on the calling thread, and later work may use more. */
+export function toSource(examples: Examples, controls: Controls = {}): RowSource {
+  const { threads } = parseOptions(THREADS_OPTION, controls);
   if (
     typeof examples !== 'object' ||
     examples === null ||
@@ -106,7 +115,9 @@ export function toSource(examples: Examples, threads?: number): RowSource {
       "examples must be an array or other iterable. For a file, use read() of 'bagwise/node'.",
     );
   }
-  if ('scan' in examples && 'executor' in examples) return examples as Source;
+  if ('scan' in examples && 'executor' in examples) {
+    return threads === undefined ? (examples as Source) : (examples as Source).withThreads(threads);
+  }
   return {
     scan: (job, setup, options) => inlineExecutor.run(job, setup, batchesOf(examples, options), options),
     executor: executorFor(threads),

@@ -55,12 +55,12 @@ export async function tellingTerms(
   const recipe = toRecipe(options);
   const { onNote, onProgress, signal } = options;
   const setup = { text: await textSettingsOf(recipe), allowsManyLabels: true };
-  const source = toSource(examples);
+  const source = toSource(examples, options);
   const { counts: found, unlabelled } = await countSource(source, setup, { onNote, onProgress, signal });
   const all = withOneSpelling(found, source.columns, options);
   checkRows(all.documents, unlabelled, options);
   const multiLabel = all.multiLabel || recipe.multiLabel;
-  const chosen = keepLabels({ ...all, multiLabel }, labelFilter(all.labels, recipe.labels, options));
+  const chosen = keepLabels({ ...all, multiLabel }, labelFilter(all.labels, recipe, options));
   // Frequency needs no second label to compare with.
   if (by !== 'frequency' || chosen.labels.length !== 1) checkLabels(chosen, false, options);
   checkTerms(chosen, { ...recipe, select: undefined }, options);

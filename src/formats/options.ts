@@ -1,6 +1,7 @@
-import { choice, integer, label, list, text, toggle } from '../base/kinds.js';
+import { choice, label, list, text, toggle } from '../base/kinds.js';
 import type { Declarations, Given, Kind, Parsed } from '../base/options.js';
 import { LABEL_OPTIONS } from '../base/relabel.js';
+import { THREADS_OPTION } from '../base/source.js';
 
 const FORMATS = [
   'jsonl',
@@ -117,7 +118,7 @@ export const READ_OPTIONS = {
   },
   split: { kind: text, argument: 'name', help: 'the part of a data set to read, such as train or test' },
   skipBadRows: { kind: toggle, default: false, help: 'count malformed rows and go on' },
-  threads: { kind: integer(1, 256), argument: 'n', help: 'threads to use (default: the cores available)' },
+  ...THREADS_OPTION,
 } as const satisfies Declarations;
 
 /** How to read files. Every option is found from the file where it is left out. */

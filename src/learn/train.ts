@@ -26,7 +26,7 @@ export async function train(examples: Examples, options: TrainOptions = {}): Pro
 export async function trainAndAssess(examples: Examples, options: TrainOptions): Promise<Trained> {
   refuseUnknown(options, TRAIN_OPTIONS, CONTROLS);
   const recipe = toRecipe(options);
-  const source = toSource(examples);
+  const source = toSource(examples, options);
   const { onNote, onProgress, signal } = options;
   const controls = { onNote, onProgress, signal };
   warnOfIdleOptions(recipe, controls);

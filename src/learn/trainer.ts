@@ -1,6 +1,7 @@
 import { indices } from '../base/arrays.js';
 import { type Controls, inform, warn } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
+import { labelsIn } from '../base/kinds.js';
 import { counted } from '../base/phrases.js';
 import { option } from '../base/remedies.js';
 import { combine, withoutZeros } from '../counts/arithmetic.js';
@@ -124,7 +125,10 @@ export class Trainer {
     const dataset = this.#dataset;
     const tokenised = await this.#tokenise(recipe);
     const { analyser, corpus } = tokenised;
-    const base = { text: analyser.settings, reading: { columns: dataset.columns, labels: recipe.labels } };
+    const base = {
+      text: analyser.settings,
+      reading: { columns: dataset.columns, labels: labelsIn(recipe.given.labels, dataset.labels) },
+    };
     if (rows.every((row) => dataset.labelIds[row].length === 0)) {
       throw new BagwiseError('too-little-data', 'a part of the data has no labels. Use more rows or fewer folds.');
     }

@@ -133,7 +133,7 @@ export async function audit(examples: Examples, options: AuditOptions = {}): Pro
   const recipe = toRecipe({ ...options, calibrate: true });
   const { onNote, onProgress, signal } = options;
   const controls = { onNote, onProgress, signal };
-  const dataset = await readDataset(toSource(examples), recipe, controls);
+  const dataset = await readDataset(toSource(examples, options), recipe, controls);
   const { issues, wrongLabels } = await findLabelIssues(dataset, recipe, settings, controls);
   return {
     documents: dataset.rows.length,

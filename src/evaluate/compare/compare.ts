@@ -128,7 +128,7 @@ export async function compareInDetail(
   };
   const changes = new Changes();
   const { onNote, onProgress, signal } = options;
-  const parts = await toSource(examples).scan(compareJob([old, next]), setup, {
+  const parts = await toSource(examples, options).scan(compareJob([old, next]), setup, {
     ...{ onNote, onProgress, signal },
     ...{ labels: true, fields: old.usesFields || next.usesFields, columns: next.columns },
     onOutput(rows) {

@@ -65,8 +65,8 @@ export async function crossValidateInDetail(
   checkSplit(settings);
   if (settings.holdout === undefined) settings.folds ??= DEFAULT_FOLDS;
   const recipes = recipesOf(options);
-  const { onNote, onProgress, signal } = options;
-  const dataset = await readInOrder(examples, recipes[0], settings, { onNote, onProgress, signal });
+  const { onNote, onProgress, signal, threads } = options;
+  const dataset = await readInOrder(examples, recipes[0], settings, { onNote, onProgress, signal, threads });
   onLabels?.(dataset.labels);
   const splits = splitRows(dataset, settings, settings.seed, options);
   const trainer = new Trainer(dataset, fitControls(options));

@@ -45,7 +45,7 @@ export async function readInOrder(
   { orderColumn }: SplitSettings,
   controls: Controls,
 ): Promise<Dataset> {
-  const source = toSource(examples);
+  const source = toSource(examples, controls);
   const rows = await readRows(source, recipe, controls, { keep: orderColumn === undefined ? [] : [orderColumn] });
   return datasetOf(orderColumn === undefined ? rows : inOrderOf(rows, orderColumn), recipe, source, controls);
 }

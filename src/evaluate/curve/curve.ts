@@ -65,7 +65,7 @@ export async function curve(examples: Examples, options: CurveOptions): Promise<
   const { over, at, by: measures = ['mi'], labels, seed, beta } = settings;
   const recipes = recipesOf(options);
   const once = fitControls(options);
-  const controls = { ...once, onProgress: options.onProgress };
+  const controls = { ...once, onProgress: options.onProgress, threads: options.threads };
   const dataset = await readInOrder(examples, recipes[0], settings, controls);
   const splits =
     options.test === undefined

@@ -23,7 +23,7 @@ export async function splitWithTestData(
 ): Promise<TrainTestSplit> {
   const batches: Row[][] = [];
   const onOutput = (batch: Row[]): void => void batches.push(batch);
-  await toSource(examples).scan(collectJob, undefined, {
+  await toSource(examples, controls).scan(collectJob, undefined, {
     ...controls,
     labels: true,
     fields: usesFields(recipe),

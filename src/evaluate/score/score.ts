@@ -1,5 +1,6 @@
 import { CONTROLS, type Controls, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
+import { labelsIn } from '../../base/kinds.js';
 import { parseOptions, refuseUnknown } from '../../base/options.js';
 import { counted, listed } from '../../base/phrases.js';
 import { spellingKey } from '../../base/spellings.js';
@@ -10,7 +11,7 @@ import { type DetailOptions, type Findings, findingsOf, ResultCollector } from '
 import { SCORE_OPTIONS, type ScoreOptions } from '../test/options.js';
 import type { Labelled, Predicted } from './answers.js';
 import { type Items, type Pair, pairUp } from './pairs.js';
-import { relabelPairs } from './spellings.js';
+import { relabelPairs, SAMPLE_PAIRS } from './spellings.js';
 
 function warnOfForeignAnswers({ labels }: Evaluation, controls: Controls): void {
   const truths = labels.filter(({ support }) => support > 0).map(({ label }) => label);
@@ -23,22 +24,41 @@ function warnOfForeignAnswers({ labels }: Evaluation, controls: Controls): void 
   warn(controls, `no answer is a label of the truth. ${sides} Check that they are spelt alike.`);
 }
 
+/** The true labels of the first pairs, and all the pairs. */
+async function withFirstLabels(pairs: AsyncIterable<Pair>): Promise<[Set<string>, AsyncIterable<Pair>]> {
+  const rest = pairs[Symbol.asyncIterator]();
+  const first: Pair[] = [];
+  while (first.length < SAMPLE_PAIRS) {
+    const { done, value } = await rest.next();
+    if (done) break;
+    first.push(value);
+  }
+  async function* all(): AsyncIterable<Pair> {
+    yield* first;
+    yield* { [Symbol.asyncIterator]: () => rest };
+  }
+  return [new Set(first.flatMap(({ truth }) => truth ?? [])), all()];
+}
+
 /** `score`, for pairs from any source. */
 export async function scorePairs(
   pairs: AsyncIterable<Pair>,
   options: ScoreOptions,
   details: DetailOptions = {},
 ): Promise<Findings> {
-  const { labels, beta, outside, by, ...rules } = parseOptions(SCORE_OPTIONS, options);
+  const { beta, outside, by, ...rules } = parseOptions(SCORE_OPTIONS, options);
+  const relabelled = relabelPairs(pairs, rules, options);
+  const [known, all] = options.labels === undefined ? [[], relabelled] : await withFirstLabels(relabelled);
+  const labels = labelsIn(options.labels, known);
   const keyOf = rules.exactLabels ? String : spellingKey;
   const chosen = labels && new Set([...labels, outside ?? ''].map(keyOf));
-  const keep = (all: readonly string[]): readonly string[] =>
-    chosen ? all.filter((one) => chosen.has(keyOf(one))) : all;
+  const keep = (some: readonly string[]): readonly string[] =>
+    chosen ? some.filter((one) => chosen.has(keyOf(one))) : some;
   // `labels` drops rows of a one-label task but labels of a multi-label one, and only the last row tells which this is.
   const [asSingles, asSets] = [0, 1].map(() => new ResultCollector({ ...details, outside, by }));
   let isMultiLabel = false;
   let unlabelled = 0;
-  for await (const { truth, answer, ...document } of relabelPairs(pairs, rules, options)) {
+  for await (const { truth, answer, ...document } of all) {
     options.signal?.throwIfAborted();
     if (truth === undefined) {
       unlabelled++;

@@ -3,7 +3,7 @@ import { type LabelRules, Relabeller } from '../../base/relabel.js';
 import { noteRespellings, Speller } from '../../base/spellings.js';
 import type { Pair } from './pairs.js';
 
-const SAMPLE_PAIRS = 10_000;
+export const SAMPLE_PAIRS = 10_000;
 
 function withLabels(pair: Pair, change: (labels: readonly string[]) => readonly string[]): Pair {
   const { truth, answer } = pair;

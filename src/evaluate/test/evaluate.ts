@@ -1,6 +1,7 @@
 import { sum } from '../../base/arrays.js';
 import { CONTROLS, type Controls, inform, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
+import { labelsIn } from '../../base/kinds.js';
 import { parseOptions, refuseUnknown } from '../../base/options.js';
 import { counted, listed } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
@@ -66,8 +67,9 @@ function checkChosenLabels(
 }
 
 /** The options of `evaluate` as an evaluator takes them, with the model's defaults. */
-export function evaluatorOptionsOf(model: Model, options: object): EvaluatorOptions {
-  const { labels = model.chosenLabels, outside, by } = parseOptions(EVALUATE_OPTIONS, options);
+export function evaluatorOptionsOf(model: Model, options: { readonly labels?: unknown }): EvaluatorOptions {
+  const { outside, by } = parseOptions(EVALUATE_OPTIONS, options);
+  const labels = labelsIn(options.labels, model.labels) ?? model.chosenLabels;
   return {
     labels: labels && speltAs(model.labels, labels),
     outside,
@@ -129,7 +131,7 @@ export async function evaluateInDetail(
     keep: [...columnsToKeep(model), ...(setup.by ? [setup.by] : [])],
     cost: costOf(model),
   };
-  const source = withLabelRules(toSource(examples), parseOptions(EVALUATE_OPTIONS, options));
+  const source = withLabelRules(toSource(examples, options), parseOptions(EVALUATE_OPTIONS, options));
   const parts = await source.scan(evaluateJob(model), setup, { onNote, onProgress, signal, ...needs });
   return concludeEvaluation(model, parts, options);
 }

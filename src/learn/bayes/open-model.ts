@@ -1,4 +1,5 @@
 import { type Controls, inform, warn } from '../../base/controls.js';
+import { labelsIn } from '../../base/kinds.js';
 import { counted, listed } from '../../base/phrases.js';
 import { type ColumnChoices, type RowSource, withLabelRules } from '../../base/source.js';
 import { keepLabels } from '../../counts/arithmetic.js';
@@ -21,11 +22,12 @@ export async function modelFromCounts(
   checkRows(all.documents, unlabelled, controls);
   const multiLabel = all.multiLabel || recipe.multiLabel;
   checkVocabulary(recipe, multiLabel);
-  const kept = keepLabels({ ...all, multiLabel }, labelFilter(all.labels, recipe.labels, controls));
+  const kept = keepLabels({ ...all, multiLabel }, labelFilter(all.labels, recipe, controls));
   checkLabels(kept, true, controls);
   checkTerms(kept, recipe, controls);
   const learned = learnedFromCounts(kept, countSettingsOf(recipe));
-  return new Model({ text, reading: { columns, labels: recipe.labels }, ...learned }, await createAnalyser(text));
+  const reading = { columns, labels: labelsIn(recipe.given.labels, all.labels) };
+  return new Model({ text, reading, ...learned }, await createAnalyser(text));
 }
 
 /** Trains in one pass, and keeps no row. */

@@ -2,6 +2,7 @@
 
 import { type Controls, inform, warn } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
+import { labelsIn } from '../../base/kinds.js';
 import { counted, grouped, listed, quoted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { speltAs, warnOfLoneLabels } from '../../base/spellings.js';
@@ -26,9 +27,10 @@ export function checkRows(labelled: number, unlabelled: number, controls: Contro
 /** Whether to keep a label, by the `labels` option. A label that it names and the data lacks is likely a slip. */
 export function labelFilter(
   found: readonly string[],
-  chosen: readonly string[] | undefined,
+  { given }: Recipe,
   controls: Controls,
 ): (label: string) => boolean {
+  const chosen = labelsIn(given.labels, found);
   if (chosen === undefined) return () => true;
   const foundSet = new Set(found);
   const chosenSet = new Set(speltAs(found, chosen));

@@ -128,7 +128,7 @@ function withOneSpelling(rows: Row[], { outside }: Recipe, controls: Controls): 
 /** Keeps the labels that the recipe chooses. With one label a document, a row that is left with none goes too. */
 function withChosenLabels(rows: LabelledRow[], recipe: Recipe, multiLabel: boolean, controls: Controls): LabelledRow[] {
   if (recipe.labels === undefined) return rows;
-  const isChosen = labelFilter(labellingOf(rows).labels, recipe.labels, controls);
+  const isChosen = labelFilter(labellingOf(rows).labels, recipe, controls);
   return rows
     .map((row) => (row.isOutside ? row : { ...row, labels: row.labels.filter(isChosen) }))
     .filter((row) => multiLabel || row.labels.length > 0);

@@ -59,6 +59,10 @@ export class Files implements Source {
     this.columns = columnChoicesOf(settings);
   }
 
+  withThreads(threads: number): Files {
+    return new Files(this.#paths, { ...this.#settings, threads }, this.#controls);
+  }
+
   inputs(): Promise<Input[]> {
     this.#inputs ??= listInputs(this.#paths, this.#settings);
     return this.#inputs;

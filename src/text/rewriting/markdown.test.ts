@@ -16,7 +16,11 @@ it.each([
   ['images', '![shot](a.png) <img src="b.png">', '<image> <image>'],
   ['prose', 'It fails\nat times (not always).\nSee `run()`.', 'It fails at times (not always). See `run()`.'],
 ])('reads %s', (_, markdown, prose) => {
-  expect(proseOf(markdown).replace(/\s+/g, ' ').trim()).toBe(prose);
+  expect(proseOf(`\n${markdown}`).replace(/\s+/g, ' ').trim()).toBe(prose);
+});
+
+it('reads a title twice, where a body follows it', () => {
+  expect(['Crash\n\nHelp', 'Crash\n'].map(proseOf)).toEqual(['Crash\nCrash\n\nHelp', 'Crash\n']);
 });
 
 it.each(['![', '![a](', '<img ', '`', ' ', '\t', 'at a', '\n'])('gets through a long run of %j', (piece) => {

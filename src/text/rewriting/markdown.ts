@@ -12,6 +12,8 @@ const EXCEPTION = /^(?:Uncaught |Caused by: |Exception in thread "[^"]*" )?[\w.$
 const INDENTED_CODE = /^(?: {4}|\t)\s*[^\s*+-]/;
 const IMAGE = /!\[[^[\]\n]*\]\([^()\n]*\)|<img\b[^<>]*>/g;
 const ADDRESS = /https?:\/\/[^\s)>]+/g;
+/** A short first line with more below it. */
+const TITLE = /^[^\n]{1,300}\n(?=\s*\S)/;
 
 function placeholderOf(block: string): string {
   if (block.startsWith('<!--')) return ' <comment> ';
@@ -37,7 +39,11 @@ function replaceUnfenced(text: string): string {
   return kept.join('\n');
 }
 
-/** Puts a placeholder in place of each block of code, traceback, comment, image and link. A link's words stay. */
+/**
+ * Puts a placeholder in place of each block of code, traceback, comment, image and link. A link's words stay. The title
+ * says most of what the writer wants, so it is there twice.
+ */
 export function proseOf(markdown: string): string {
-  return replaceUnfenced(markdown.replace(BLOCK, placeholderOf)).replace(IMAGE, '<image>').replace(ADDRESS, '<link>');
+  const withoutCode = replaceUnfenced(markdown.replace(BLOCK, placeholderOf));
+  return withoutCode.replace(IMAGE, '<image>').replace(ADDRESS, '<link>').replace(TITLE, '$&$&');
 }
