@@ -5,11 +5,13 @@ import { attempt } from './attempt.js';
 import { roleOf } from './column-names.js';
 import { type Head, recordsOf } from './head.js';
 
-const DELIMITERS = [',', ';', '\t', '|'];
+export const DELIMITERS = [',', ';', '\t', '|'];
+const APOSTROPHE = 0x27;
+const BACKSLASH = 0x5c;
 const RECORDS_FOR_DELIMITER = 200;
 
-export function framingOf({ delimiter, quote, isLenient }: Dialect): Framing {
-  return { delimiter, quote: isLenient ? undefined : quote };
+export function framingOf({ delimiter, quote, isLenient, escape: isEscaped }: Dialect): Framing {
+  return { delimiter, quote: isLenient || isEscaped ? undefined : quote };
 }
 
 /** The delimiter that Excel's `sep=;` line declares. */
@@ -41,9 +43,38 @@ function tabDialect(head: Head): Dialect {
   return { ...strict, isLenient: !needsQuotes };
 }
 
+/** The start of a head, which is enough to see how it quotes. */
+const startOf = ({ bytes }: Head): string => new TextDecoder().decode(bytes.subarray(0, 2 ** 16));
+
+/** Whether every cell of the first line stands in single quotes. One such cell may be a text that quotes somebody. */
+function opensInSingleQuotes(head: Head, delimiter: string): boolean {
+  if (head.bytes[0] !== APOSTROPHE) return false;
+  const cells = startOf(head).split(/\r?\n/, 1)[0].split(delimiter);
+  return cells.length > 1 && cells.every((cell) => /^'[^']*'$/.test(cell));
+}
+
+/** Whether some lines can be read only if a backslash escapes a quote, and none is spoilt by that. */
+function escapesQuotes(head: Head, dialect: Dialect): boolean {
+  if (!head.bytes.includes(BACKSLASH)) return false;
+  const lines = recordsOf(head, {}, Number.POSITIVE_INFINITY).filter(({ text }) =>
+    text.includes(dialect.quote as string),
+  );
+  const areReadable = (some: typeof lines, isEscaped: boolean): boolean =>
+    some.every(({ text }) => cellsOrNothing(text, { ...dialect, escape: isEscaped }) !== undefined);
+  const marked = lines.filter(({ text }) => text.includes(`\\${dialect.quote}`));
+  return !areReadable(marked, false) && areReadable(lines, true);
+}
+
+/** R's `write.table` puts a space between quoted cells. */
+export function isSpaceTable(line: string | undefined): boolean {
+  return /^"[^"]*"(?: "[^"]*")+$/.test(line ?? '');
+}
+
 function dialectWith(delimiter: string, head: Head, quote: string | undefined): Dialect {
   if (quote === 'none') return { delimiter };
-  return quote === undefined && delimiter === '\t' ? tabDialect(head) : { delimiter, quote: quote ?? '"' };
+  const plain = { delimiter, quote: quote ?? (opensInSingleQuotes(head, delimiter) ? "'" : '"') };
+  if (escapesQuotes(head, plain)) return { ...plain, escape: true };
+  return quote === undefined && plain.quote === '"' && delimiter === '\t' ? tabDialect(head) : plain;
 }
 
 export function commonest(values: readonly number[]): number | undefined {
@@ -81,7 +112,9 @@ export function findDialect(
   format: 'csv' | 'tsv',
   { delimiter, quote }: Pick<ReadSettings, 'delimiter' | 'quote'>,
 ): Dialect {
-  const named = delimiter ?? declaredDelimiter(recordsOf(head, {}, 1)[0]?.text);
+  const first = recordsOf(head, {}, 1)[0]?.text;
+  const named = delimiter ?? declaredDelimiter(first);
+  if (named === undefined && isSpaceTable(first)) return { delimiter: ' ', quote: '"', escape: true };
   if (named !== undefined) return dialectWith(named, head, quote);
   const usual = dialectWith(format === 'tsv' ? '\t' : ',', head, quote);
   let best = { dialect: usual, share: evenness(head, usual) };

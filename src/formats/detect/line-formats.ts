@@ -8,15 +8,25 @@ import type { Dialect } from '../table/delimited.js';
 import { detectTableSchema, type NumberedCells } from '../table/rows.js';
 import { attempt } from './attempt.js';
 import { plainName, roleOf } from './column-names.js';
-import { isVaried, profileOf } from './column-profiles.js';
+import { holdsProse, isVaried, profileOf, textByContent } from './column-profiles.js';
 import type { ColumnRequest } from './columns.js';
-import { cellsOrNothing, commonest, declaredDelimiter, findDialect, firstRows, framingOf } from './delimiter.js';
+import {
+  cellsOrNothing,
+  commonest,
+  DELIMITERS,
+  declaredDelimiter,
+  findDialect,
+  firstRows,
+  framingOf,
+  isSpaceTable,
+} from './delimiter.js';
 import { type Head, recordsOf } from './head.js';
 
 /** The formats whose records can be cut apart without being parsed. */
 export type LineFormat = 'jsonl' | 'csv' | 'tsv' | 'fasttext' | 'labelled-lines' | 'lines';
 
 export const SAMPLE_RECORDS = 2000;
+const FEWEST_ROWS = 4;
 const LONGEST_MEAN_LABEL = 40;
 
 const mostAre = (lines: readonly string[], test: (line: string) => boolean): boolean =>
@@ -42,35 +52,52 @@ function hasConstantTabs(head: Head, settings: ReadSettings): boolean {
   );
 }
 
+/** Whether these cells are a few words each, with no space after a delimiter, as there would be in a sentence. */
+const areNames = (cells: readonly string[]): boolean =>
+  cells.length > 1 && cells.every((cell) => /^(?:[\p{L}\p{N}_.:-]+(?: [\p{L}\p{N}_.-]+){0,2})?$/u.test(cell));
+
 /** Whether a first line names columns: the text's, by a usual name or by one that the user or the model gives. */
 function namesColumns(line: string, { given, remembered }: ColumnRequest): boolean {
   const wanted = [given.textColumn ?? [], remembered?.textColumn ?? []]
     .flat()
     .filter((name) => !/^\d+$/.test(name))
     .map(plainName);
-  return ['\t', ',', ';', '|'].some((delimiter) => {
+  return [...DELIMITERS, ...(isSpaceTable(line) ? [' '] : [])].some((delimiter) => {
     const cells = cellsOrNothing(line, { delimiter, quote: '"' }) ?? [];
     if (cells.some((cell) => wanted.includes(plainName(cell))) || line.replaceAll('"', '').trim() === 'text')
       return true;
     const roles = cells.flatMap((cell) => roleOf(cell) ?? []);
-    // "Question, please call me" has a known name too, but a space follows its comma.
-    const areNames =
-      cells.length > 1 && cells.every((cell) => /^(?:[\p{L}\p{N}_.:-]+(?: [\p{L}\p{N}_.-]+){0,2})?$/u.test(cell));
-    return roles.length > 1 || (roles.length === 1 && areNames);
+    return (
+      (roles.length > 1 && cells.every((cell) => cell.length < LONGEST_MEAN_LABEL)) ||
+      (roles.length === 1 && areNames(cells))
+    );
   });
 }
 
-/** Whether a delimiter cuts nearly every line into a text and a label that recurs. A job without labels also wants a header. */
-function isLabelledTable(head: Head, settings: ReadSettings, request: ColumnRequest): boolean {
+/** Whether a row of names stands above a column of far longer texts. */
+function hasNamesAboveTexts([first, ...rest]: readonly (readonly string[])[]): boolean {
+  const text = textByContent(first.map((name, column) => profileOf(name, column, rest)));
+  return (
+    areNames(first) &&
+    text !== undefined &&
+    holdsProse(text) &&
+    !text.name.includes(' ') &&
+    1.5 * text.name.length < text.meanLength
+  );
+}
+
+/** Whether a delimiter cuts nearly every line alike, under a header or, where labels are wanted, into a text and a label. */
+function isTable(head: Head, settings: ReadSettings, request: ColumnRequest): boolean {
   const dialect = findDialect(head, 'csv', settings);
-  const widths = firstRows(head, dialect).map((row) => row.length);
-  const usual = commonest(widths) ?? 1;
-  if (usual === 1 || widths.filter((width) => width === usual).length < Math.max(4, 0.8 * widths.length)) return false;
-  if ((settings.textColumn ?? settings.labelColumn) !== undefined) return true;
+  const first = firstRows(head, dialect);
+  const usual = commonest(first.map((row) => row.length)) ?? 1;
+  const even = first.filter((row) => row.length === usual).length;
+  if (usual === 1 || even < Math.max(2, 0.8 * first.length)) return false;
+  if ((settings.textColumn ?? settings.labelColumn) !== undefined || hasNamesAboveTexts(first)) return true;
   const rows = attempt(() => sampleCells(head, dialect).rows) ?? [];
   const { schema } =
     attempt(() => detectTableSchema(rows, head.isAll, { ...request, labels: 'required' }, settings.header)) ?? {};
-  if (schema?.label === undefined) return false;
+  if (schema?.label === undefined || even < FEWEST_ROWS) return false;
   const labels = profileOf(
     '',
     schema.label,
@@ -106,7 +133,9 @@ export function sniffLines(
   const hasColumns = !isLabelled || settings.textColumn !== undefined;
   if (hasColumns && hasConstantTabs(head, settings)) return 'tsv';
   if (request.rawNames !== undefined) return 'lines';
-  if (namesColumns(lines[0] ?? '', request) || (hasColumns && isLabelledTable(head, settings, request))) return 'csv';
+  const isDelimited = DELIMITERS.some((delimiter) => mostAre(lines, (line) => line.includes(delimiter)));
+  if (namesColumns(lines[0] ?? '', request) || (hasColumns && isDelimited && isTable(head, settings, request)))
+    return 'csv';
   if (request.hasNoText) return 'tsv';
   const wantsLabels = request.labels === 'required' || request.labels === 'optional';
   return wantsLabels && startWithLabels(head, request.remembered?.knownLabels) ? 'labelled-lines' : 'lines';

@@ -56,6 +56,15 @@ export function relabelRows(rows: readonly ParsedRow[], block: Block): LabelsMet
   return { file, labels: relabeller.seen, origin: originOf(block, isMultiLabel), rules, isMultiLabel, blank };
 }
 
+export function askAboutBlank(place?: Place): BagwiseError {
+  const remedy = `Pass ${option('blank', 'unlabelled')} if nobody has looked at such rows, or ${option('blank', 'none')} if no label applies to them.`;
+  return new BagwiseError(
+    'bad-input',
+    `a text may have many labels here, and this row's cell is empty. ${remedy}`,
+    place,
+  );
+}
+
 /** Gathers the labels of a pass, and stops it where they could be read in two ways. */
 export class LabelCheck {
   readonly #labels = new Map<string, Pick<LabelsMet, 'file' | 'origin'>>();
@@ -71,13 +80,7 @@ export class LabelCheck {
     }
     this.#isMultiLabel ||= isMultiLabel;
     this.#blank ??= blank;
-    if (!this.#isMultiLabel || this.#blank === undefined) return;
-    const remedy = `Pass ${option('blank', 'unlabelled')} if nobody has looked at such rows, or ${option('blank', 'none')} if no label applies to them.`;
-    throw new BagwiseError(
-      'bad-input',
-      `a text may have many labels here, and this row's cell is empty. ${remedy}`,
-      this.#blank,
-    );
+    if (this.#isMultiLabel && this.#blank !== undefined) throw askAboutBlank(this.#blank);
   }
 
   /** Everything that was added, for a check on another machine. */

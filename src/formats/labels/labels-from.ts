@@ -12,7 +12,7 @@ import type { Block } from '../pipeline/blocks.js';
 import { parseBlock } from '../pipeline/parse-block.js';
 import { WarningTally } from '../pipeline/parse-warnings.js';
 import type { Layout, Needs, ParsedRow } from '../pipeline/rows.js';
-import { AS_WRITTEN, blocksOfRows, type ReviewOptions } from './review.js';
+import { blocksOfRows, type ReviewOptions } from './review.js';
 
 /** What to ask of the table of labels. A bad row keeps its place, so that the later ones still line up. */
 export const LABEL_TABLE_NEEDS: Needs = {
@@ -161,8 +161,7 @@ export async function* joinLabels(
       const { labels, unjudged } = matcher.labelsOf(row) ?? {};
       if (!row.isBad || needs.everyRow) rows.push({ ...row, labels, unjudged, own: needs.own ? row.own : undefined });
     }
-    // The rules were applied when the labels were read.
-    yield* blocksOfRows(rows, { ...block, layout: { ...block.layout, listsLabels }, labelRules: AS_WRITTEN });
+    yield* blocksOfRows(rows, { ...block, layout: { ...block.layout, listsLabels } });
   }
   matcher?.finish();
   tally.report(options);

@@ -7,6 +7,7 @@ import { listed, quoted } from '../../base/phrases.js';
 import { combineRules } from '../../base/relabel.js';
 import { option } from '../../base/remedies.js';
 import type { ColumnChoices } from '../../base/source.js';
+import { isLongForm } from '../../learn/data/long-form.js';
 import { attempt } from '../detect/attempt.js';
 import { SAMPLE_RECORDS } from '../detect/line-formats.js';
 import type { ReadSettings } from '../options.js';
@@ -20,7 +21,7 @@ import type { TableSchema } from '../table/rows.js';
 import { isTotal } from '../table/totals.js';
 import { LabelCheck } from './block-labels.js';
 import { findJoining } from './joined.js';
-import { isLongForm, RepeatMerger } from './repeats.js';
+import { RepeatMerger } from './repeats.js';
 
 export interface ReviewOptions extends Controls {
   readonly settings: ReadSettings;
@@ -28,6 +29,8 @@ export interface ReviewOptions extends Controls {
   readonly remembered?: ColumnChoices;
   /** Rows are wanted as they arrive, so the first block must do for a sample. */
   readonly isLive?: boolean;
+  /** In place of the rules that the settings and the model give. */
+  readonly labelRules?: Block['labelRules'];
 }
 
 /** The rules under which rows keep their labels as written. */
@@ -222,7 +225,7 @@ class InputReview {
 export async function* reviewLabels(blocks: AsyncIterable<Block>, options: ReviewOptions): AsyncIterable<Block> {
   const { settings, needs, remembered } = options;
   if (needs.labels === 'unused' || needs.rawNames !== undefined) return yield* blocks;
-  const labelRules = labelRulesOf(settings, needs, remembered);
+  const labelRules = options.labelRules ?? labelRulesOf(settings, needs, remembered);
   const known = new Set(remembered?.knownLabels);
   let review: InputReview | undefined;
   for await (const given of blocks) {

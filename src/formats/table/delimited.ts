@@ -11,6 +11,8 @@ export interface Dialect {
   readonly quote?: string;
   /** Each line is a record, and a cell that is not properly quoted is plain text. */
   readonly isLenient?: boolean;
+  /** Each line is a record, and a quote inside a cell has a backslash before it, as R and Spark write it. */
+  readonly escape?: boolean;
 }
 
 const SPACE = 0x20;
@@ -35,9 +37,10 @@ function afterSpaces(record: string, from: number): number {
   return at;
 }
 
-function closingQuote(record: string, opening: number, quote: string): number {
+function closingQuote(record: string, opening: number, quote: string, isEscaped: boolean = false): number {
   let at = record.indexOf(quote, opening + 1);
-  while (at >= 0 && record[at + 1] === quote) at = record.indexOf(quote, at + 2);
+  if (isEscaped) while (at >= 0 && record[at - 1] === '\\') at = record.indexOf(quote, at + 1);
+  else while (at >= 0 && record[at + 1] === quote) at = record.indexOf(quote, at + 2);
   return at;
 }
 
@@ -55,16 +58,16 @@ function strayQuote(record: string): BagwiseError {
 }
 
 /** The cells of one record (RFC 4180, with spaces allowed around a quoted cell). */
-export function splitCells(record: string, { delimiter, quote, isLenient }: Dialect): string[] {
+export function splitCells(record: string, { delimiter, quote, isLenient, escape: isEscaped }: Dialect): string[] {
   const cells: string[] = [];
   for (let start = 0; start <= record.length; ) {
     checkLimit(cells.length + 1, COLUMN_LIMIT);
     const opening = afterSpaces(record, start);
     if (quote !== undefined && record[opening] === quote) {
-      const closing = closingQuote(record, opening, quote);
-      const end = afterSpaces(record, closing + 1);
+      const closing = closingQuote(record, opening, quote, isEscaped);
+      const end = delimiter === ' ' ? closing + 1 : afterSpaces(record, closing + 1);
       if (closing >= 0 && (end === record.length || record[end] === delimiter)) {
-        cells.push(unguarded(replaced(record.slice(opening + 1, closing), quote + quote, quote)));
+        cells.push(unguarded(replaced(record.slice(opening + 1, closing), (isEscaped ? '\\' : quote) + quote, quote)));
         start = end + 1;
         continue;
       }
@@ -93,6 +96,6 @@ export function delimitedLine(cells: readonly string[], delimiter: string): stri
 /** CSV follows the input's delimiter and byte-order mark, so that the program which made the input opens it. */
 export function sheetStyleOf(form: string, layout?: Layout): { delimiter: string; mark: string } {
   if (form === 'tsv') return { delimiter: '\t', mark: '' };
-  const inherited = layout?.delimiter === '\t' ? undefined : layout?.delimiter;
+  const inherited = layout?.delimiter?.trim() || undefined;
   return { delimiter: inherited ?? ',', mark: layout?.wantsBom ? '\ufeff' : '' };
 }

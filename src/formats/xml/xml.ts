@@ -7,7 +7,7 @@ import type { ColumnChoices } from '../../base/source.js';
 import { NAMES, plainName, TITLES } from '../detect/column-names.js';
 import type { ColumnRequest } from '../detect/columns.js';
 import { EXTRA_ENTITY_ROUNDS } from '../document-limits.js';
-import { labelsIn } from '../labels/forms.js';
+import { plainLabels } from '../labels/forms.js';
 import { decodeEntities } from './entities.js';
 import { findRecords, holdsRecordLike } from './find-records.js';
 import { hasOwnText, isElement, treeOf, type XmlElement, type XmlRecord, xmlRecords } from './records.js';
@@ -77,8 +77,8 @@ function toRow(record: XmlRecord, file: string, number: number, choices: ColumnC
   const named = textColumn && (chosen(columns, textColumn, number === 1) ?? []);
   const [id = String(number)] = (idColumn ? chosen(columns, [idColumn], number === 1) : take(columns, ID_NAMES)) ?? [];
   const given = labelColumn ? chosen(columns, [labelColumn], number === 1) : take(columns, LABEL_NAMES);
-  const labels = labelsIn(given?.length === 1 ? given[0] : given, labelSeparator);
-  const place = { file, line: record.line };
+  const { labels, empty } = plainLabels(given?.length === 1 ? given[0] : given, labelSeparator);
+  const place = { file, line: record.line, ...(empty && { empty }) };
   if (record.root === 'RDF' && record.name === 'Text') return { id, text: amazonText(record), labels, ...place };
 
   const title = named ? undefined : take(columns, TITLES);

@@ -1,6 +1,6 @@
 import { BagwiseError } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
-import { reviewLabels } from '../../formats/labels/review.js';
+import { AS_WRITTEN, reviewLabels } from '../../formats/labels/review.js';
 import { type Block, rowsIn } from '../../formats/pipeline/blocks.js';
 import { blocksOf, type Pass } from './blocks.js';
 import { type Input, nameOf } from './input.js';
@@ -16,11 +16,14 @@ async function* withLabelsFrom(path: string, inputs: readonly Input[], pass: Pas
     sheet: undefined,
     split: undefined,
     textColumn: undefined,
+    repeats: 'keep' as const,
     idColumn: undefined,
   };
   const labelPass = { ...pass, settings: own, needs: LABEL_TABLE_NEEDS, onProgress: undefined };
   const labels = reviewLabels(blocksOf(await listInputs([path], {}), labelPass), labelPass);
-  yield* joinLabels(blocksOf(inputs, { ...pass, needs: { ...needs, labels: 'unused', everyRow: true } }), labels, pass);
+  const texts = blocksOf(inputs, { ...pass, needs: { ...needs, labels: 'unused', everyRow: true } });
+  // The labels are settled by now, but a text may still have a row for each of them.
+  yield* reviewLabels(joinLabels(texts, labels, pass), { ...pass, labelRules: AS_WRITTEN });
 }
 
 /** The blocks of the inputs, with their labels settled as far as the first rows allow. */

@@ -3,16 +3,22 @@
 import { statSync } from 'node:fs';
 import type { Controls } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
+import { LIMITS } from '../../base/limits.js';
 import { pickOptions } from '../../base/options.js';
+import { combineRules } from '../../base/relabel.js';
 import type { Labelled, Predicted } from '../../evaluate/score/answers.js';
 import { type Items, type Pair, pairUp } from '../../evaluate/score/pairs.js';
-import { ANSWER_NAMES, answerColumn, TRUTH_NAMES } from '../../formats/answers/score/columns.js';
+import { ANSWER_NAMES, answerColumn, TRUTH_NAMES, truthColumn } from '../../formats/answers/score/columns.js';
 import { withoutHeader } from '../../formats/answers/score/header.js';
 import { isCount } from '../../formats/answers/score/lines.js';
 import { pairsIn, type Role, sideIn } from '../../formats/answers/score/pairs.js';
 import type { ScoreFile, ScoreReading } from '../../formats/answers/score/rows.js';
+import { holdsProse, profileOf } from '../../formats/detect/column-profiles.js';
+import { namesIn } from '../../formats/detect/columns.js';
 import { formatByEnding } from '../../formats/detect/endings.js';
 import { SAMPLE_RECORDS } from '../../formats/detect/line-formats.js';
+import { LabelCheck } from '../../formats/labels/block-labels.js';
+import { findLabelForm } from '../../formats/labels/forms.js';
 import { READ_OPTIONS, type ReadOptions } from '../../formats/options.js';
 import type { RawRow } from '../../formats/pipeline/rows.js';
 import { STANDARD_INPUT } from './input.js';
@@ -60,11 +66,49 @@ async function openPairs(path: string, reading: ScoreReading): Promise<ScoreFile
   return open(path, reading);
 }
 
+/** Whether the true labels are not simply in one column: they are in several, in another file, or in a nest of objects. */
+function hasLabelsElsewhere(table: ScoreFile, { labelsFrom, labelColumn }: ScoreReading): boolean {
+  const { kind, names, sample } = table;
+  if (labelsFrom !== undefined || namesIn(names, labelColumn).length > 1) return true;
+  if ((kind !== 'table' && kind !== 'json') || names.length === 1) return false;
+  const column = names.indexOf(truthColumn(table, labelColumn) ?? '');
+  return (
+    column < 0 ||
+    findLabelForm(
+      [],
+      sample.map((cells) => [cells[column]]),
+      {},
+    ).form !== undefined
+  );
+}
+
+/** Stops at the end if the true labels could be read in two ways, as any other command does. */
+async function* withLabelsChecked(
+  pairs: AsyncIterable<Pair>,
+  file: string,
+  reading: ScoreReading,
+): AsyncIterable<Pair> {
+  const labels = new Set<string>();
+  let isMultiLabel = reading.labelSeparator !== undefined;
+  for await (const pair of pairs) {
+    for (const label of labels.size > LIMITS.labels.most ? [] : (pair.truth ?? [])) labels.add(label);
+    isMultiLabel ||= (pair.truth?.length ?? 0) > 1;
+    yield pair;
+  }
+  const check = new LabelCheck();
+  const origin = isMultiLabel ? 'listed' : 'cell';
+  check.add({ file, labels: [...labels], origin, rules: combineRules(reading), isMultiLabel, blank: undefined });
+  check.check();
+}
+
 function sideOf(path: string, table: ScoreFile, role: Role, reading: ScoreReading): Items<Predicted> {
   const isBare = table.kind === 'table' && !table.hasHeader && table.names.length > 1;
   const hasAnswers = isBare && role === 'answers' && answerColumn(table, reading.predictedColumn) !== undefined;
   // This is labelled data whose header and columns only the contents can tell, as they do for any other command.
-  if (isBare && !hasAnswers && isRereadable(path)) return read(path, readOptionsOf(reading));
+  const needsReader = (isBare && !hasAnswers) || (role === 'truth' && hasLabelsElsewhere(table, reading));
+  // Labels are named and renamed later, on both sides alike.
+  if (needsReader && isRereadable(path))
+    return read(path, { ...readOptionsOf(reading), rename: undefined, labelNames: undefined });
   return sideIn(table, role, reading);
 }
 
@@ -78,18 +122,19 @@ export async function* readPairs(
     reading.header === undefined && !hasHeader && kind !== 'examples';
   if (predicted === undefined) {
     const table = await openPairs(gold, reading);
-    const pairs = pairsIn(table, reading);
+    const pairs = withLabelsChecked(pairsIn(table, reading), table.file, reading);
     const maySwap = (reading.labelColumn ?? reading.predictedColumn) === undefined;
     return yield* mayHideHeader(table) ? withoutHeader(pairs, maySwap, reading) : pairs;
   }
   if (gold === predicted && !isRereadable(gold)) {
     throw new BagwiseError('bad-option', 'a pipe can be only one of the two files.');
   }
-  const ofAnswers = { ...reading, split: undefined };
+  const ofAnswers = { ...reading, split: undefined, labelsFrom: undefined };
   const tables = [await open(gold, reading), await open(predicted, ofAnswers)];
   const truths = sideOf(gold, tables[0], 'truth', reading) as Items<Labelled>;
   const answers = sideOf(predicted, tables[1], 'answers', ofAnswers);
-  const pairs = pairUp(truths, answers, reading, [tables[0].file, tables[1].file]);
+  const paired = pairUp(truths, answers, reading, [tables[0].file, tables[1].file]);
+  const pairs = withLabelsChecked(paired, tables[0].file, reading);
   const areLists = tables.every((table) => mayHideHeader(table) && table.names.length === 1);
   yield* areLists ? withoutHeader(pairs, false, reading) : pairs;
 }

@@ -7,6 +7,7 @@ import { quoted } from '../../../base/phrases.js';
 import { type Predicted, toAnswer } from '../../../evaluate/score/answers.js';
 import type { PairingOptions } from '../../../evaluate/score/pairs.js';
 import { matching } from '../../detect/columns.js';
+import { askAboutBlank } from '../../labels/block-labels.js';
 import { labelsIn } from '../../labels/forms.js';
 import type { ReadSettings } from '../../options.js';
 import type { RawRow, RawTable } from '../../pipeline/rows.js';
@@ -23,11 +24,19 @@ export function labelsInCell(cell: string | undefined, { labelSeparator }: Score
   return labelsIn(cell ?? '', labelSeparator);
 }
 
+/** With many labels a text, the user must say what an empty cell of true labels means. */
+function truthInCell(cell: string | undefined, reading: ScoreReading): string[] | undefined {
+  if (cell?.trim()) return labelsInCell(cell, reading);
+  if (cell !== undefined && reading.blank === undefined && reading.labelSeparator !== undefined) throw askAboutBlank();
+  return cell !== undefined && reading.blank === 'none' ? [] : undefined;
+}
+
 /** Reads a row's id, text and labels, and as its one field the column that `by` names. */
 export function exampleReader(
   sheet: Sheet,
   column: string,
   reading: ScoreReading,
+  labelsOf: typeof labelsInCell = truthInCell,
 ): (row: RawRow) => Partial<Pick<Row, 'id' | 'text' | 'labels' | 'fields'>> {
   const { textColumn, idColumn, by } = reading;
   const find = (wanted: string): string => sheet.names[matching(sheet.names, wanted)[0]] ?? wanted;
@@ -41,7 +50,7 @@ export function exampleReader(
       const cell = columns.map((name) => named.get(name)).find((found) => found !== undefined);
       const value = slice && named.get(slice);
       const fields = by && value ? { [by]: value } : undefined;
-      return { id: named.get(id) || undefined, text: named.get(text), labels: labelsInCell(cell, reading), fields };
+      return { id: named.get(id) || undefined, text: named.get(text), labels: labelsOf(cell, reading), fields };
     } catch (error) {
       throw locate(error, { file: sheet.file, line });
     }
@@ -50,7 +59,7 @@ export function exampleReader(
 
 /** Reads a row's answer, with all that `predict` wrote of it, and checks it while its place is known. */
 export function answerReader(sheet: Sheet, column: string, reading: ScoreReading): (row: RawRow) => Predicted {
-  const exampleIn = exampleReader(sheet, column, reading);
+  const exampleIn = exampleReader(sheet, column, reading, labelsInCell);
   const companions = companionsOf(sheet, column, reading);
   return (row) => {
     const cell = (name: string | undefined): string | undefined =>
