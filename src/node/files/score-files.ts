@@ -72,8 +72,8 @@ function hasLabelsElsewhere(table: ScoreFile, { labelsFrom, labelColumn }: Score
   if (labelsFrom !== undefined || namesIn(names, labelColumn).length > 1) return true;
   if ((kind !== 'table' && kind !== 'json') || names.length === 1) return false;
   const column = names.indexOf(truthColumn(table, labelColumn) ?? '');
+  if (column < 0) return names.some((name, at) => holdsProse(profileOf(name, at, sample)));
   return (
-    column < 0 ||
     findLabelForm(
       [],
       sample.map((cells) => [cells[column]]),
