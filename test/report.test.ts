@@ -1,12 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
 import { parseHTML } from 'linkedom';
 import { expect, it } from 'vitest';
-import { describeInBrowser, fill, overflowOf, PHONE, shows, textsOf } from './support/browser.js';
 import { jsonLines, workspace } from './support/command.js';
 
-const HOSTILE = `</template></script><img src=x onerror="document.title='run'">'\x1b[2J\u202e`;
-const SHOWN = HOSTILE.replace('\x1b', '\\u001b').replace('\u202e', '\\u202e');
 const BAYES = ['--method', 'multinomial'];
 
 /** Each label has a word of its own. Every sixth row has more of the next label's word, and so is a mistake. */
@@ -38,7 +34,7 @@ it('shows what each command has, and no empty panel', () => {
     'What the model looks for',
     'Surest mistakes',
   ];
-  const confidence = ['Can the confidence be believed?', 'What if it answers only when sure?'];
+  const confidence = ['What if it answers only when sure?', 'Can the confidence be believed?'];
 
   expect(pageOf('train', 'a.jsonl', ...BAYES).panels).toEqual([terms]);
   const tested = pageOf('test', 'model.bagwise', 'a.jsonl');
@@ -48,7 +44,7 @@ it('shows what each command has, and no empty panel', () => {
   expect(tested.texts('footer').join()).toContain('holds samples of your text');
   expect(pageOf('train', 'sets.jsonl', ...BAYES, '--calibrate').panels).toEqual([
     table,
-    ...confidence,
+    confidence[1],
     terms,
     mistakes,
   ]);
@@ -56,7 +52,7 @@ it('shows what each command has, and no empty panel', () => {
   const validated = pageOf('cv', 'a.jsonl', '--method', 'majority,multinomial', '--folds', '3');
   expect(validated.panels).toEqual(['Methods compared', 'Each fold', map, table, ...confidence, mistakes]);
   expect(validated.texts('header').join()).toContain('multinomial, the best of the 2');
-  expect(validated.texts('.mistakes mark.wrong')).not.toEqual([]);
+  expect(validated.texts('.examples mark.wrong')).not.toEqual([]);
   expect(pageOf('curve', 'a.jsonl', '--over', 'size', ...BAYES).panels).toEqual(['Would more data help?', map, table]);
   const scored = pageOf('score', 'gold.txt', 'b.txt');
   expect([scored.panels, scored.texts('.lead strong')]).toEqual([[map, table], ['too close to tell from']]);
@@ -72,59 +68,57 @@ it('refuses a page that would replace data or cannot be written, before any work
   expect(existsSync(path('model.bagwise'))).toBe(false);
 });
 
-describeInBrowser('Chromium', (open) => {
-  function reportOn(rows, name = 'a.jsonl') {
-    const { output, path } = workspace({ [name]: jsonLines(rows) });
-    output(['train', name, ...BAYES, '--calibrate', '--token-pattern', '[^ .]+', '--report', 'r.html']);
-    return pathToFileURL(path('r.html')).href;
+it('masks addresses and long numbers unless told not to, and names no folder', () => {
+  const secrets = ['jo.bloggs@example.org', '4111 1111 1111 1111', '５５５\u200b０１０\u200b０１２３'];
+  const cutInside = `${'word0 '.repeat(330)}mail 4000 0566 5566 5556 and more`;
+  const texts = [...secrets.map((secret) => `word0 word0 write to ${secret} now`), cutInside];
+  const files = Object.fromEntries(texts.map((text, at) => [`private/test/b/${at}.txt`, text]));
+  const { output, path, folder } = workspace({
+    ...files,
+    'private/test/a/0.txt': 'word0',
+    'a.jsonl': jsonLines([...rowsOf(['a', 'b']), ...Array(9).fill({ label: 'b', text: '5550100123' })]),
+  });
+  output(['train', 'a.jsonl', ...BAYES]);
+  const pageOf = (...flags) => {
+    output([
+      'test',
+      path('model.bagwise'),
+      path('private/test'),
+      '--labels',
+      'a,b,98765432',
+      '--report',
+      'r.html',
+      ...flags,
+    ]);
+    return readFileSync(path('r.html'), 'utf8').replace(/<\/?mark[^>]*>/g, '');
+  };
+  const masked = pageOf();
+  for (const part of ['bloggs', '4111', '５５５', '0566', '5550100', '98765432', folder, 'private/']) {
+    expect(masked).not.toContain(part);
   }
+  expect(masked).toContain('write to &lt;email&gt; now');
+  expect(masked).toContain('write to &lt;number&gt; now');
+  const plain = pageOf('--no-mask');
+  for (const secret of [...secrets, '5550100123', '98765432']) expect(plain).toContain(secret);
+  expect(plain).not.toContain(folder);
+});
 
-  it("keeps hostile text as text, loads nothing, and shows a cell's examples by keyboard", async () => {
-    const rows = rowsOf([HOSTILE, 'plain', 'third']).map((row) => ({
-      ...row,
-      id: HOSTILE,
-      text: `${row.text} ${HOSTILE} ${row.label === 'third' ? '<svg/onload=alert(1)>' : ''}`,
-    }));
-    const url = reportOn(rows, '<img src=x>.jsonl');
-    const { page, errors, requests } = await open(url);
-    expect(await page.title()).toBe('<img src=x>.jsonl · bagwise train');
-    await shows(page, '.terms').toContain('<svg/onload=alert(1)>');
-
-    const cell = await page.$('.heat button[title*="taken for plain: 2 documents"]');
-    await cell.press('Enter');
-    expect(await textsOf(page, 'dialog .chip')).toEqual([SHOWN, 'plain', SHOWN, 'plain']);
-    expect(await textsOf(page, 'dialog li:first-child mark.wrong')).toEqual(Array(5).fill('word1'));
-    expect(await textsOf(page, 'dialog li:first-child mark.true')).toEqual(['word0']);
-    expect(await page.$$('img, svg:not(.chart), script')).toHaveLength(1);
-    await page.keyboard.press('Escape');
-    expect(await cell.evaluate((button) => button === document.activeElement)).toBe(true);
-    expect([errors, requests]).toEqual([[], [url]]);
-  });
-
-  it('folds, finds and sorts 736 labels, fits a phone, and suits print and dark mode', async () => {
-    const labels = Array.from({ length: 736 }, (_, at) => `a_rather_long_name_for_label_${at}`);
-    const url = reportOn([...rowsOf(labels, 6), { label: labels[500], text: 'word500 more' }]);
-    const { page, errors } = await open(url, { width: PHONE });
-    await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: 'dark' }]);
-    const inSection = (selector) => `section:has(.sortable) ${selector}`;
-    const names = () => textsOf(page, inSection('tbody th'));
-    const background = () => page.$eval('header', (header) => getComputedStyle(header).backgroundColor);
-    expect(await overflowOf(page)).toBe(0);
-    expect((await page.$$('.heat tbody tr')).length).toBeLessThan(20);
-    expect(await background()).toBe('rgb(27, 32, 39)');
-
-    await (await page.$(inSection('thead button'))).press('Enter');
-    expect(await names()).toEqual(labels.slice(0, 12));
-    await page.click(inSection('thead th:nth-child(5)'), { count: 2 });
-    expect((await names())[0]).toBe(labels[500]);
-    await fill(page, inSection('input'), 'LABEL_735');
-    expect(await names()).toEqual([labels[735]]);
-    await fill(page, inSection('input'), '');
-    await page.click(inSection('.unfold'));
-    expect(await names()).toHaveLength(736);
-    await page.click(inSection('.unfold'));
-
-    await page.emulateMediaType('print');
-    expect([(await names()).length, await background(), errors]).toEqual([736, 'rgb(255, 255, 255)', []]);
-  });
+it('leads with the rows that training did not have, and shows groups and rows outside the labels', () => {
+  const rows = rowsOf(['a', 'b']);
+  const fresh = [
+    { text: 'word0 anew', label: 'a', month: 'May' },
+    { text: 'word0 again', label: 'b', month: 'June' },
+    { text: 'unheard', label: 'other', month: 'June' },
+  ];
+  const test = [...rows.slice(0, 4).map((row) => ({ ...row, month: 'May' })), ...fresh];
+  const { output, path } = workspace({ 'a.jsonl': jsonLines(rows), 'test.jsonl': jsonLines(test) });
+  output(['train', 'a.jsonl', ...BAYES, '--calibrate']);
+  output(['test', 'model.bagwise', 'test.jsonl', '--by', 'month', '--outside', 'other', '--report', 'r.html']);
+  const { document } = parseHTML(readFileSync(path('r.html'), 'utf8'));
+  expect(document.querySelector('header').textContent).toMatch(
+    /Right 50.0%.*0.00 kappa.*100.0% refused.*leave out 4 rows.*accuracy is 83.3%/s,
+  );
+  expect(document.querySelector('[aria-label="Figures of each group"] tbody').textContent).toMatch(
+    /^June0.0%.*May100.0%/,
+  );
 });

@@ -35,6 +35,7 @@ export class Reporter {
   readonly #path: string | undefined;
   readonly #data: readonly string[];
   readonly #flags: Flags;
+  #paths: readonly string[] = [];
   #file: OutputFile | undefined;
 
   /** `data` is what the user named. */
@@ -50,12 +51,19 @@ export class Reporter {
 
   /** Must come before the work, with the run's input files. It refuses a page that may not be written. */
   check(paths: readonly string[]): void {
+    this.#paths = paths;
     if (this.#path !== undefined) this.#file = outputFile(this.#path, REPORT_FILE, paths, this.#flags);
   }
 
   async write(content: ReportContent): Promise<void> {
     if (this.#file === undefined) return;
     const { reportPage } = await import('../report/page.js');
-    await this.#file.write(reportPage(content, { data: this.#data, warnings: this.#warnings }));
+    const context = {
+      data: this.#data,
+      paths: this.#paths,
+      warnings: this.#warnings,
+      masks: this.#flags.mask !== false,
+    };
+    await this.#file.write(reportPage(content, context));
   }
 }

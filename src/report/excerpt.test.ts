@@ -1,5 +1,8 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { excerptOf } from './excerpt.js';
+import { mask } from '../text/rewriting/mask.js';
+import { normalise } from '../text/tokens/normalise.js';
+import { excerptOf, writtenPieces } from './excerpt.js';
 
 const plain = (text) => ({ text, strength: 0 });
 const textOf = (pieces) => pieces.map(({ text }) => text).join('');
@@ -15,4 +18,35 @@ it('keeps a short text whole, and of a long one the weightiest words in their or
 
 it('never cuts a character in two', () => {
   expect(textOf(excerptOf([plain(`a${'📦'.repeat(1000)}`)]))).toBe(`a${'📦'.repeat(224)} […] `);
+});
+
+it('gives the text as it was written, or masked, wherever its coloured words lie', () => {
+  const parts = [
+    'a',
+    ' ',
+    'ﬁ',
+    'e\u0301',
+    '，',
+    'ｶﾞ',
+    '㍿',
+    '📦',
+    'x\u200b',
+    '1234',
+    '５６７',
+    'jo@example.org',
+    'ㅋㅠ',
+  ];
+  const texts = fc.array(fc.constantFrom(...parts), { maxLength: 12 }).map((chosen) => chosen.join(''));
+  const property = fc.property(texts, fc.integer({ min: 1, max: 5 }), (text, step) => {
+    const normalised = normalise(text);
+    const words = Array.from(normalised.matchAll(new RegExp(`.{${step}}`, 'gu')), ({ 0: word, index }) => ({
+      text: word,
+      start: index,
+      end: index + word.length,
+      contribution: index % 3,
+    }));
+    expect(textOf(writtenPieces(text, words, false))).toBe(text);
+    expect(normalise(textOf(writtenPieces(text, words, true)))).toBe(normalise(mask(normalised)));
+  });
+  fc.assert(property);
 });

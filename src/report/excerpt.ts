@@ -8,8 +8,8 @@ const KEPT_WORDS = 8;
 const CONTEXT = 35;
 const GAP: Piece = { text: ' […] ', strength: 0 };
 
-/** A character with those that normalising may join to it: marks, invisible ones, Korean vowels and voicing signs. */
-const CLUSTER = /.(?:[\p{M}\p{Default_Ignorable_Code_Point}\u1160-\u11ff\u314f-\u3163]|\uff9e|\uff9f)*/gsu;
+/** A character with those that normalising may join to it: marks, Korean vowels and voicing signs. */
+const CLUSTER = /.(?:[\p{M}\u1160-\u11ff\u314f-\u3163]|\uff9e|\uff9f)*/gsu;
 
 /** Gives what was written in place of a stretch of the normalised text or, if the two cannot be lined up, the stretch. */
 function writtenSlicer(written: string, normalised: string): (start: number, end: number) => string {
@@ -20,6 +20,7 @@ function writtenSlicer(written: string, normalised: string): (start: number, end
     while (positions.length < rebuilt.length) positions.push(index);
   }
   if (rebuilt !== normalised) return (start, end) => normalised.slice(start, end);
+  positions.push(written.length);
   return (start, end) => written.slice(positions[start], positions[end]);
 }
 

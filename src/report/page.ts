@@ -1,29 +1,34 @@
-import { basename } from 'node:path';
 import { html } from 'hono/html';
 import { printable } from '../base/printable.js';
 import type { Model } from '../model/model.js';
-import { savedPage } from '../web/page.js';
+import { type Html, savedPage } from '../web/page.js';
 import { ASSETS } from './browser.generated.js';
-import { type Measured, measuredOf, modelSentence, type ReportContent } from './content.js';
-import { type Html, type Part, quote } from './markup.js';
-import { confidencePanels } from './panels/confidence.js';
+import { measuredOf, modelSentence, type ReportContent } from './content.js';
+import { Examples } from './examples.js';
+import { type Part, quote, type Sheet } from './markup.js';
 import { confusionPanel } from './panels/confusion.js';
 import { curvePanel, validationPanels } from './panels/experiments.js';
-import { labelsPanel, termsPanel } from './panels/labels.js';
-import { Samples } from './panels/mistakes.js';
+import { labelsPanel, slicesPanel, termsPanel } from './panels/labels.js';
+import { exampleOf, mistakesPanel } from './panels/mistakes.js';
+import { reliabilityPanel } from './panels/reliability.js';
+import { thresholdPanel } from './panels/threshold.js';
 import { verdict } from './panels/verdict.js';
+import { fileName, Privacy } from './privacy.js';
 
 export interface ReportContext {
   /** The inputs, as the user named them. */
   readonly data: readonly string[];
+  /** Every file that the run read. */
+  readonly paths: readonly string[];
   readonly warnings: readonly string[];
+  /** Whether mail addresses and long numbers become placeholders. */
+  readonly masks: boolean;
 }
 
 const MOST_NAMES = 3;
 
-/** Without their folders, which say more about the user's machine than about the data. */
 function namesOf(data: readonly string[]): string {
-  const names = data.slice(0, MOST_NAMES).map((path) => (path === '-' ? 'standard input' : basename(path)));
+  const names = (data.length === 0 ? ['-'] : data).slice(0, MOST_NAMES).map(fileName);
   return names.join(', ') + (data.length > MOST_NAMES ? ` and ${data.length - MOST_NAMES} more` : '');
 }
 
@@ -31,31 +36,39 @@ function unmeasured(model: Model): Html {
   return html`<h1>Trained, but not yet measured</h1><p class="lead">${modelSentence(model)} An open model carries no estimate: <code>bagwise test</code> and <code>bagwise cv</code> measure it.</p>`;
 }
 
-function measuredPanels(content: ReportContent, measured: Measured, terms: Part): Part[] {
-  const samples = new Samples(measured);
-  return [
+function evaluationSheet(content: ReportContent, data: readonly string[], privacy: Privacy): Sheet {
+  const measured = measuredOf(content, data);
+  const model = 'model' in content ? content.model : undefined;
+  const terms = model && termsPanel(model, privacy);
+  if (measured === undefined)
+    return { head: model && unmeasured(model), panels: [terms], holdsText: terms !== undefined };
+  const examples = new Examples(measured.mistakes.map(exampleOf), privacy);
+  const panels: Part[] = [
     content.command === 'curve' ? curvePanel(content.points, content.beta) : undefined,
     content.command === 'cv' ? validationPanels(content.validation, content.beta) : undefined,
-    confusionPanel(measured, samples),
-    labelsPanel(measured, samples),
-    confidencePanels(measured),
+    confusionPanel(measured, examples),
+    labelsPanel(measured, examples),
+    slicesPanel(measured, privacy),
+    thresholdPanel(measured),
+    reliabilityPanel(measured),
     terms,
-    samples.panel(),
+    mistakesPanel(measured, examples),
   ];
+  const holdsText = terms !== undefined || measured.mistakes.some(({ text }) => text !== '');
+  return { head: verdict(measured), panels, holdsText };
 }
 
 /** One self-contained page of what a command found. */
-export function reportPage(content: ReportContent, { data, warnings }: ReportContext): string {
-  const measured = measuredOf(content);
-  const model = 'model' in content ? content.model : undefined;
-  const terms = model && termsPanel(model);
-  const holdsText = terms !== undefined || measured?.mistakes.some(({ text }) => text !== '');
-  const body = html`<header>
+export function reportPage(content: ReportContent, { data, paths, warnings, masks }: ReportContext): string {
+  const privacy = new Privacy([...data, ...paths], masks);
+  const { head, panels, holdsText } = evaluationSheet(content, data, privacy);
+  const masking = masks ? ', with mail addresses and long numbers masked' : '';
+  const body = html`<header class="card">
 <p class="note">bagwise ${content.command} · ${quote(namesOf(data))}</p>
-${measured ? verdict(measured) : model && unmeasured(model)}
-${warnings.map((warning) => html`<p class="warning"><strong>Warning:</strong> ${quote(warning)}</p>`)}
+${head}
+${warnings.map((warning) => html`<p class="warning"><strong>Warning:</strong> ${quote(privacy.message(warning))}</p>`)}
 </header>
-<main>${measured ? measuredPanels(content, measured, terms) : terms}</main>
-<footer>This page works offline and sends nothing anywhere. ${holdsText && 'It holds samples of your text: share it as you would share the data.'}</footer>`;
+<main>${panels}</main>
+<footer class="note">This page works offline and sends nothing anywhere. ${holdsText && `It holds samples of your text${masking}: share it as you would share the data.`}</footer>`;
   return savedPage({ title: `${printable(namesOf(data))} · bagwise ${content.command}`, body, assets: ASSETS });
 }

@@ -90,3 +90,12 @@ export async function accessibilityFaultsOf(page) {
   }
   return faults;
 }
+
+/** Runs some checks at a phone's width and then at a desktop's. At neither may the page be wider than the window. */
+export async function atBothWidths(page, check = async (_width) => {}) {
+  for (const width of [PHONE, DESKTOP]) {
+    await page.setViewport({ ...page.viewport(), width });
+    await check(width);
+    expect(await overflowOf(page), `overflow at ${width} px`).toBe(0);
+  }
+}

@@ -1,54 +1,25 @@
 // Sorts, folds and opens what the page already holds. It builds no markup, and without it every table shows whole.
 import { all, one } from '../../web/browser/dom.js';
+import { enableDialog } from './dialog.js';
+import { enableFolding, enableSorting, hintAtScrolling } from './tables.js';
 
-function refold(box: HTMLElement): void {
-  const wanted = one<HTMLInputElement>('input', box).value.trim().toLowerCase();
-  const button = one('.unfold', box);
-  const most = wanted || button.ariaExpanded === 'true' ? Infinity : Number(box.dataset.fold);
-  all('tbody tr', box).forEach((row, at) => {
-    row.classList.toggle('folded', at >= most || !one('bdi', row).textContent.toLowerCase().includes(wanted));
-  });
-  button.hidden = wanted !== '';
-}
-
-for (const box of all('[data-fold]')) {
-  const button = one('.unfold', box);
-  const showAll = button.textContent;
-  button.addEventListener('click', () => {
-    const isOpen = button.ariaExpanded !== 'true';
-    button.ariaExpanded = String(isOpen);
-    button.textContent = isOpen ? 'Show fewer' : showAll;
-    refold(box);
-    if (!isOpen) button.scrollIntoView({ block: 'nearest' });
-  });
-  one('input', box).addEventListener('input', () => refold(box));
-  refold(box);
-}
-
-const { compare } = new Intl.Collator(undefined, { numeric: true });
-for (const table of all<HTMLTableElement>('.sortable')) {
-  const headings = all('thead th', table);
-  for (const [column, heading] of headings.entries()) {
-    heading.addEventListener('click', () => {
-      const sign = heading.ariaSort === 'ascending' ? -1 : 1;
-      for (const other of headings) other.ariaSort = null;
-      heading.ariaSort = sign > 0 ? 'ascending' : 'descending';
-      const order = (a: HTMLElement, b: HTMLElement): number =>
-        column === 0 ? compare(a.textContent, b.textContent) : Number(a.dataset.value) - Number(b.dataset.value);
-      const [body] = table.tBodies;
-      body.append(...[...body.rows].sort((a, b) => sign * order(a.cells[column], b.cells[column])));
-      const box = table.closest<HTMLElement>('[data-fold]');
-      if (box) refold(box);
-    });
+/** Shows the outcome, and the dot in the chart, of the target that the slider is at. */
+function enableChooser(section: HTMLElement): void {
+  const slider = one<HTMLInputElement>('input', section);
+  const [outcomes, dots] = [all('.outcome', section), all('.choices > *', section)];
+  function show(): void {
+    for (const [at, outcome] of outcomes.entries()) {
+      outcome.hidden = at !== slider.valueAsNumber;
+      dots[at].classList.toggle('chosen', !outcome.hidden);
+    }
+    slider.ariaValueText = one('p', outcomes[slider.valueAsNumber]).textContent;
   }
+  slider.addEventListener('input', show);
+  show();
 }
 
-for (const button of all('[data-show]')) {
-  button.addEventListener('click', () => {
-    const dialog = one<HTMLDialogElement>('dialog');
-    const chosen = all(`[data-keys~="${button.dataset.show}"]`, one<HTMLTemplateElement>('#samples').content);
-    one('h2', dialog).textContent = button.title;
-    one('ol', dialog).replaceChildren(...chosen.map((item) => item.cloneNode(true)));
-    dialog.showModal();
-  });
-}
+all('[data-fold]').forEach(enableFolding);
+all<HTMLTableElement>('.sortable').forEach(enableSorting);
+all('.wide').forEach(hintAtScrolling);
+all('section:has(.chooser)').forEach(enableChooser);
+all<HTMLDialogElement>('dialog').forEach(enableDialog);

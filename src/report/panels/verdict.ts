@@ -2,10 +2,19 @@ import { html } from 'hono/html';
 import { counted, percent } from '../../base/phrases.js';
 import { type Evaluation, isMultiLabel } from '../../metrics/evaluation.js';
 import { accuracyName, formatInterval } from '../../metrics/wording.js';
+import type { Html } from '../../web/page.js';
 import type { Measured } from '../content.js';
-import type { Html } from '../markup.js';
+import { bar, type Tile, tiles } from '../markup.js';
 
-type Figure = [value: number, name: string, meaning: string];
+type GaugeRow = [name: string, value: number, style: Parameters<typeof bar>[1]];
+
+/** Bars to compare at a glance. The text around them has the same figures, so a screen reader skips them. */
+export function gauge(...rows: GaugeRow[]): Html {
+  const drawn = rows.map(
+    ([name, value, style]) => html`<span>${name}</span>${bar(value, style)}<b>${percent(value)}</b>`,
+  );
+  return html`<div class="gauge" aria-hidden="true">${drawn}</div>`;
+}
 
 function standing({ interval: [low, high], majorityBaseline }: Evaluation): string {
   if (low > majorityBaseline) return 'clearly better than';
@@ -23,37 +32,42 @@ function sentences(evaluation: Evaluation): Html {
 <p class="lead">Measured on ${scope}. ${against} label.</p>`;
 }
 
-function gauge(evaluation: Evaluation): Html {
-  const { accuracy, majorityBaseline, interval } = evaluation;
-  const whisker = html`<i style="left:${percent(interval[0])};right:${percent(1 - interval[1])}"></i>`;
-  const row = (name: string, value: number, kind: string, mark?: Html): Html =>
-    html`<span>${name}</span><span class="track"><span class="${kind}" style="width:${percent(value)}"></span>${mark}</span><b>${percent(value)}</b>`;
-  return html`<div class="gauge" aria-hidden="true">${row(accuracyName(evaluation), accuracy, 'own', whisker)}${row('baseline', majorityBaseline, 'baseline')}</div>`;
-}
-
-function figuresOf({ evaluation, beta }: Measured): Figure[] {
-  const { micro, macro, precisionAt1, calibrationError, answered } = evaluation;
-  const figures: Figure[] = [];
-  if (precisionAt1 !== undefined) {
-    figures.push(
-      [precisionAt1, 'precision at 1', 'how often the best label is a true one'],
-      [micro.f, `micro F${beta}`, 'every decision counts the same'],
-    );
-  }
-  figures.push([macro.f, `macro F${beta}`, 'every label counts the same, however rare']);
-  if (calibrationError !== undefined) {
-    figures.push([calibrationError, 'calibration error', 'the mean gap between confidence and accuracy']);
-  }
+function tilesOf({ evaluation, beta }: Measured): Tile[] {
+  const { micro, macro, kappa, sampleF, precisionAt1, calibrationError, answered, outside } = evaluation;
+  const rate = (value: number | undefined, name: string, meaning: string): Tile[] =>
+    value === undefined ? [] : [[percent(value), name, meaning]];
   const ofAnswered = answered.coverage > 0 ? `${percent(answered.accuracy)} of these are right` : 'it gives no answer';
-  if (answered.coverage < 1) figures.push([answered.coverage, 'answered', ofAnswered]);
-  return figures;
+  const ranking =
+    outside?.rocAuc === undefined
+      ? ''
+      : `; familiarity tells them apart with a ROC AUC of ${outside.rocAuc.toFixed(2)}`;
+  return [
+    ...rate(isMultiLabel(evaluation) ? micro.f : undefined, `micro F${beta}`, 'every decision counts the same'),
+    ...rate(macro.f, `macro F${beta}`, 'every label counts the same, however rare'),
+    ...rate(sampleF, `sample F${beta}`, 'every document counts the same'),
+    ...rate(precisionAt1, 'precision at 1', 'how often the best label is a true one'),
+    [kappa.toFixed(2), 'kappa', 'agreement with the truth, where chance gives 0'],
+    ...rate(calibrationError, 'calibration error', 'the mean gap between confidence and accuracy'),
+    ...rate(answered.coverage < 1 ? answered.coverage : undefined, 'answered', ofAnswered),
+    ...rate(
+      outside?.refused,
+      'refused',
+      `of the ${counted(outside?.documents ?? 0, 'document')} outside the labels${ranking}`,
+    ),
+  ];
 }
 
 /** How good, against what, and how sure that is. */
 export function verdict(measured: Measured): Html {
-  const figures = figuresOf(measured).map(
-    ([value, name, meaning]) => html`<li><b>${percent(value)}</b> ${name}<span class="note">${meaning}</span></li>`,
+  const { evaluation, method } = measured;
+  const { documents, outside, accuracy, interval, majorityBaseline } = evaluation;
+  if (documents === 0 && outside !== undefined) {
+    return html`<h1>Refuses ${percent(outside.refused)} of the texts that fit no label</h1>
+<p class="lead">Measured on ${counted(outside.documents, 'document')}, none of which should get an answer.</p><p class="note">${method}</p>`;
+  }
+  const bars = gauge(
+    [accuracyName(evaluation), accuracy, { interval }],
+    ['baseline', majorityBaseline, { kind: 'baseline' }],
   );
-  return html`${sentences(measured.evaluation)}${gauge(measured.evaluation)}<ul class="tiles">${figures}</ul>
-<p class="note">${measured.method}</p>`;
+  return html`${sentences(evaluation)}${bars}${tiles(tilesOf(measured))}<p class="note">${method}</p>`;
 }

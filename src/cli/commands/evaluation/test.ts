@@ -39,7 +39,7 @@ export const command: Command = {
     const leading = unseen?.totals.documents ? unseen : tally;
     if (flags.json) printJson(evaluation);
     else print(formatEvaluation(evaluation, { beta, by, coverage: coverageOf(leading) }));
-    await reporter.write({ command: 'test', beta, model, findings });
+    await reporter.write({ command: 'test', beta, model, modelPath, findings });
     requirements.enforce(evaluation);
   },
 };
