@@ -1,5 +1,17 @@
 /** A folder of src/ imports only from itself and from the layers before it. */
-const PORTABLE = ['base', 'text', 'encoder', 'weights', 'counts', 'metrics', 'model', 'learn', 'evaluate', 'formats'];
+const PORTABLE = [
+  'base',
+  'text',
+  'encoder',
+  'weights',
+  'counts',
+  'metrics',
+  'model',
+  'learn',
+  'evaluate',
+  'picking',
+  'formats',
+];
 const LAYERS = [
   ...PORTABLE.map((folder) => [folder]),
   ['node'],

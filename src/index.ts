@@ -16,4 +16,5 @@ export { type CalibrateOptions, calibrate } from './learn/calibration/calibrate.
 export type { TrainOptions } from './learn/options.js';
 export { train } from './learn/train.js';
 export type { Evaluation, TestResult } from './metrics/evaluation.js';
+export { type PickedRow, type PickOptions, pick } from './picking/pick.js';
 export * from './predict.js';

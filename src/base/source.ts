@@ -20,8 +20,10 @@ export interface ColumnChoices extends LabelRules {
 }
 
 export interface ScanOptions<Output> extends Controls, RunOptions<Output> {
-  /** Whether the job reads labels. Unless it needs them, a table needs no label column. */
-  readonly labels: boolean | 'optional';
+  /** Whether the job reads labels. Unless it needs them, a table needs no label column. See `Needs`. */
+  readonly labels: boolean | 'optional' | 'named';
+  /** Whether the job repeats a row's own columns. */
+  readonly own?: boolean;
   /** Whether the job reads fields. If it does not, none are built. */
   readonly fields: boolean;
   /** The columns that a model remembers. They are used where the user named none and a table has them. */

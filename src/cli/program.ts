@@ -32,6 +32,8 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: 'say why a text gets its label, or what a model holds',
     load: () => import('./commands/prediction/explain.js'),
   },
+  pick: { summary: 'write the rows that are most worth labelling next', load: () => import('./commands/data/pick.js') },
+  label: { summary: 'label texts in a page on this machine', load: () => import('./commands/data/label.js') },
   audit: {
     summary: 'find likely wrong labels, duplicates and conflicts',
     load: () => import('./commands/data/audit.js'),

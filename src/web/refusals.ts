@@ -5,11 +5,14 @@ const STATUSES = {
   'bad-json': 400,
   'bad-encoding': 400,
   'bad-host': 403,
+  'bad-origin': 403,
   'not-found': 404,
   'bad-method': 405,
   timeout: 408,
+  conflict: 409,
   limit: 413,
   internal: 500,
+  'not-saved': 507,
 } as const;
 
 type RefusalCode = keyof typeof STATUSES;

@@ -28,6 +28,9 @@ export interface Corpus extends Bags {
   readonly dropped?: { readonly terms: Uint32Array; readonly characters: Uint32Array };
 }
 
+/** What tokenising needs of a dataset. The rows need no labels. */
+type Texts = Pick<Dataset, 'characters' | 'executor'> & { readonly rows: readonly Row[] };
+
 /** A view of one row, which shares the corpus's memory. */
 export function bagAt({ starts, ids, counts }: Bags, row: number): Bag {
   const [from, to] = [starts[row], starts[row + 1]];
@@ -39,7 +42,7 @@ export function entriesIn({ starts }: Bags, rows: Uint32Array): number {
 }
 
 /** Room for a dataset's bags. Solvers on other threads read them where they are. */
-export function emptyBags({ rows, executor }: Dataset, entries: number): Bags {
+export function emptyBags({ rows, executor }: Texts, entries: number): Bags {
   const allocate = (length: number): Uint32Array =>
     new Uint32Array(executor.threads > 1 ? new SharedArrayBuffer(4 * length) : new ArrayBuffer(4 * length));
   return { starts: allocate(rows.length + 1), ids: allocate(entries), counts: allocate(entries) };
@@ -131,11 +134,7 @@ function uniteParts(parts: readonly Part[]): Part {
   return { terms, batches: sides.flatMap((side) => side.batches) };
 }
 
-export async function tokenise(
-  dataset: Dataset,
-  text: TextSettings,
-  { onProgress, signal }: Controls,
-): Promise<Corpus> {
+export async function tokenise(dataset: Texts, text: TextSettings, { onProgress, signal }: Controls): Promise<Corpus> {
   const { rows, executor } = dataset;
   let done = 0;
   let entries = 0;

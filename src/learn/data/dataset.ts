@@ -49,11 +49,11 @@ const HELD = 'for auto, svm, calibration and cross-validation, which hold the da
 const MOST_CHARACTERS = { most: 500_000_000, what: `characters of text ${HELD}`, remedy: REMEDY };
 const MOST_ROWS = { most: 5_000_000, what: `rows ${HELD}`, remedy: REMEDY };
 
-export const collectJob: Job<undefined, readonly Row[], Row[], void> = {
+export const collectJob: Job<undefined, readonly (Row & { own?: unknown })[], Row[], void> = {
   name: 'collect',
   start: () => ({
     step: (rows) =>
-      rows.map(({ id, text, fields, labels, unjudged, kept, file, line }) => ({
+      rows.map(({ id, text, fields, labels, unjudged, kept, file, line, own }) => ({
         id,
         text,
         fields,
@@ -62,6 +62,7 @@ export const collectJob: Job<undefined, readonly Row[], Row[], void> = {
         kept,
         file,
         line,
+        ...(own !== undefined && { own }),
       })),
     finish() {},
   }),
@@ -80,6 +81,9 @@ export interface RowRequest extends Pick<ScanOptions<unknown>, 'columns'> {
   readonly withPile?: boolean;
   /** More columns for `Row.kept`. */
   readonly keep?: readonly string[];
+  readonly labels?: true | 'named';
+  /** Whether the rows will be shown and written out again, and so need their fields and their own columns. */
+  readonly own?: boolean;
 }
 
 /** Reads all rows into memory, with the columns that the recipe names. */
@@ -87,7 +91,7 @@ export async function readRows(
   source: RowSource,
   recipe: Recipe,
   controls: Controls,
-  { withPile = false, keep = [], columns }: RowRequest = {},
+  { withPile = false, keep = [], columns, labels = true, own = false }: RowRequest = {},
 ): Promise<Row[]> {
   const rows: Row[] = [];
   let skipped = 0;
@@ -103,9 +107,10 @@ export async function readRows(
   // A program's examples may bring vectors unasked. A file's column must be named.
   const vectors = recipe.vectorColumn ?? (Symbol.asyncIterator in source ? [] : VECTOR_PROPERTY);
   const needs = {
-    labels: true,
+    labels,
     columns,
-    fields: usesFields(recipe),
+    own,
+    fields: own || usesFields(recipe),
     keep: [...roleColumns(recipe), ...keep].concat(vectors),
   };
   await withLabelRules(source, recipe).scan(collectJob, undefined, { ...controls, ...needs, onOutput });

@@ -17,7 +17,7 @@ export interface RowRoles {
 }
 
 /** `pick` and `label` write this column, so it needs no option. */
-const LEARN_ONLY = 'learnOnly';
+export const LEARN_ONLY = 'learnOnly';
 const ROLES = ['groupColumn', 'weightColumn', 'learnOnlyColumn'] as const;
 const WEIGHT = number('a number above 0', (value) => value > 0);
 
@@ -45,18 +45,18 @@ function weightOf(row: Row, column: string): number {
   return weight;
 }
 
-function isTrue(row: Row, column: string): boolean {
+export function isLearnOnly(row: Row, column: string = LEARN_ONLY): boolean {
   const cell = cellOf(row, column);
   if (/^(|false|no|0(\.0)?)$/i.test(cell)) return false;
   if (/^(true|yes|1(\.0)?)$/i.test(cell)) return true;
   throw badCell(row, column, 'true or false');
 }
 
-export function rolesOf(row: Row, { groupColumn, weightColumn, learnOnlyColumn = LEARN_ONLY }: RoleOptions): RowRoles {
+export function rolesOf(row: Row, { groupColumn, weightColumn, learnOnlyColumn }: RoleOptions): RowRoles {
   return {
     group: cellOf(row, groupColumn) || undefined,
     weight: weightColumn === undefined ? undefined : weightOf(row, weightColumn),
-    learnOnly: isTrue(row, learnOnlyColumn),
+    learnOnly: isLearnOnly(row, learnOnlyColumn),
   };
 }
 

@@ -10,7 +10,7 @@ import type { HeadExample } from './head.js';
 import { type FittedHead, headJob } from './head-job.js';
 import { checkDescriptions, meaningsOf, vectorsOf } from './vectors.js';
 
-const COST = 30;
+export const HEAD_COST = 30;
 /** The head's scores are log probabilities already, so alone it would have a weight near 1. */
 const PRIOR = { mean: 1, deviation: 0.5 };
 /** A fit sweeps the rows about 25 times, with two products each. A core does 10 million a millisecond. */
@@ -59,7 +59,7 @@ export async function headFitter(
     );
     const numbers = task.rows.length * table.width;
     const fits: FittedHead[] = [];
-    await executor.run(headJob, { table, labels: count, multiLabel: task.multiLabel, cost: COST }, splits, {
+    await executor.run(headJob, { table, labels: count, multiLabel: task.multiLabel, cost: HEAD_COST }, splits, {
       signal: controls.signal,
       cost: {
         milliseconds: splits.length * numbers * Math.max(8, count) * MILLISECONDS_PER_PRODUCT,

@@ -154,6 +154,7 @@ export class Files implements Source {
       labels: options.labels === true ? 'required' : options.labels || 'unused',
       fields: options.fields,
       keep: options.keep,
+      own: options.own,
     };
     return this.run(job, setup, this.#blocks(needs, options.columns, options), needs, options);
   }

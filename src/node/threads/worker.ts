@@ -15,6 +15,7 @@ const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> =
   encode: async () => (await import('../../encoder/encode-job.js')).encodeJob,
   head: async () => (await import('../../learn/encoder/head-job.js')).headJob,
   answer: async () => (await import('./answer-job.js')).answerJob,
+  advise: async () => (await import('../../picking/advice-job.js')).adviceJob,
   tokenise: async () => (await import('../../learn/data/corpus.js')).tokeniseJob,
   solve: async () => (await import('../../learn/svm/solve-job.js')).solveJob,
 };

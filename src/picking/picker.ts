@@ -1,0 +1,121 @@
+import { indices } from '../base/arrays.js';
+import type { Controls } from '../base/controls.js';
+import type { Row } from '../base/documents.js';
+import { BagwiseError } from '../base/errors.js';
+import type { Encoder } from '../encoder/encoder.js';
+import { vectorColumnOf } from '../learn/encoder/options.js';
+import { findNearCopies } from '../learn/folds/near-copies.js';
+import { type Recipe, toRecipe } from '../learn/recipe.js';
+import { representatives } from './clusters.js';
+import type { CandidateScores, Lesson, Ranker } from './ranker.js';
+import { termRanker } from './term-ranker.js';
+import { type VectorRanking, vectorRanker } from './vector-ranker.js';
+
+/** The rows to choose from, for each row that is wanted. */
+const SHORTLIST = 20;
+/** Clustering takes time with the square of this, so a larger batch is clustered in parts. */
+const MOST_CLUSTERS = 100;
+const SUGGESTIONS = 3;
+/** With many labels a text, a label is suggested from a probability of about a quarter. */
+const LEAST_SUGGESTED_SCORE = -1;
+
+export interface PickedCandidate {
+  readonly candidate: number;
+  /** Best first. */
+  readonly suggestions: readonly string[];
+}
+
+interface PickerTools extends Omit<VectorRanking, 'source'> {
+  /** The recipe's, from `remembering()`. */
+  readonly encoder: Encoder | undefined;
+}
+
+/** How far a row is from getting another answer: the lead of its best label, or the least sure yes or no. */
+function marginOf(scores: Float32Array, multiLabel: boolean): number {
+  let [best, second, nearest] = [-Infinity, -Infinity, Infinity];
+  for (const score of scores) {
+    second = Math.max(second, Math.min(best, score));
+    best = Math.max(best, score);
+    nearest = Math.min(nearest, Math.abs(score));
+  }
+  return multiLabel ? nearest : best - second;
+}
+
+/** Picking needs only the order of the scores, so targets, sizes and the roles of rows are left out. */
+function plainRecipe({ given }: Recipe): Recipe {
+  const { labels, precision, maxSize, groupColumn, weightColumn, outside, ...kept } = given;
+  // Digests would hide the model's terms from the candidates' bags. This model is never saved.
+  return toRecipe({ ...kept, learnOnlyColumn: undefined, calibrate: false, mask: false });
+}
+
+/** Chooses, again and again, the candidates whose labels would teach a model most. */
+export class Picker {
+  readonly #rank: Ranker;
+
+  constructor(
+    private readonly candidates: readonly Row[],
+    recipe: Recipe,
+    { encoder, charactersAtOnce, executor }: PickerTools,
+    controls: Controls,
+  ) {
+    const source = encoder ?? vectorColumnOf(recipe, candidates);
+    this.#rank =
+      source === undefined
+        ? termRanker(candidates, plainRecipe(recipe), executor, controls)
+        : vectorRanker(candidates, recipe, { source, charactersAtOnce, executor }, controls);
+  }
+
+  /** Up to `count` candidates that are not `taken`, best first. There are none until two labels can be told apart. */
+  async pick(lesson: Lesson, taken: ReadonlySet<number>, count: number): Promise<PickedCandidate[]> {
+    const ranked = await this.#scoresAfter(lesson);
+    if (ranked === undefined) return [];
+    const { labels, scores, vectorsOf } = ranked;
+    const scoresOf = (candidate: number): Float32Array =>
+      scores.subarray(candidate * labels.length, (candidate + 1) * labels.length);
+    const open = indices(scores.length / labels.length).filter((candidate) => !taken.has(candidate));
+    const margins = new Float32Array(this.candidates.length);
+    for (const candidate of open) margins[candidate] = marginOf(scoresOf(candidate), lesson.multiLabel);
+    const unsure = [...open.sort((a, b) => margins[a] - margins[b]).subarray(0, SHORTLIST * count)];
+    const shortlist = this.#withoutNearCopies(unsure, lesson.labelled);
+    const varied = vectorsOf === undefined ? [] : variedAmong(shortlist, count, vectorsOf);
+    return [...new Set([...varied, ...shortlist])].slice(0, count).map((candidate) => {
+      const own = scoresOf(candidate);
+      const best = [...labels.keys()].sort((a, b) => own[b] - own[a]).slice(0, SUGGESTIONS);
+      const likely = best.filter(
+        (label, rank) => rank === 0 || !lesson.multiLabel || own[label] > LEAST_SUGGESTED_SCORE,
+      );
+      return { candidate, suggestions: likely.map((label) => labels[label]) };
+    });
+  }
+
+  async #scoresAfter(lesson: Lesson): Promise<CandidateScores | undefined> {
+    if (this.candidates.length === 0) return undefined;
+    try {
+      return await this.#rank(lesson);
+    } catch (error) {
+      if (error instanceof BagwiseError && error.code === 'too-little-data') return undefined;
+      throw error;
+    }
+  }
+
+  /** Leaves out a row that is nearly the same as a labelled one, or as one before it. */
+  #withoutNearCopies(shortlist: readonly number[], labelled: readonly Row[]): number[] {
+    const texts = [...labelled, ...shortlist.map((candidate) => this.candidates[candidate])].map(({ text }) => text);
+    const copies = new Set<number>();
+    findNearCopies(texts, (first, second) => copies.add(Math.max(first, second) - labelled.length));
+    return shortlist.filter((_, at) => !copies.has(at));
+  }
+}
+
+/** The least sure rows tend to be alike, so one is taken from each of `count` clusters of them. */
+function variedAmong(
+  shortlist: readonly number[],
+  count: number,
+  vectorsOf: (candidates: readonly number[]) => Float32Array[],
+): number[] {
+  const parts = Math.ceil(count / MOST_CLUSTERS);
+  return [...indices(parts)].flatMap((part) => {
+    const some = shortlist.filter((_, at) => at % parts === part);
+    return representatives(vectorsOf(some), Math.ceil(count / parts)).map((at) => some[at]);
+  });
+}
