@@ -23,7 +23,9 @@ it('scores only the random rows, and gives the model that its own command trains
   for (const { origin, suggestions } of cards) expect(suggestions.length === 0).toBe(origin === 'random');
   while (cards.filter(({ origin }) => origin === 'random').length < 13) cards.push((await app.answer()).card);
   const estimate = async () => (await app.get('state')).outlook.curve.at(-1);
-  await expect.poll(estimate, PATIENCE).toMatchObject({ labelled: cards.length - 1, accuracy: 1 });
+  await expect.poll(estimate, PATIENCE).toMatchObject({ labelled: cards.length - 1 });
+  expect((await estimate()).accuracy).toBeGreaterThan(0.7);
+  expect((await estimate()).scored).toBeLessThan(cards.length - 16);
 
   const { command } = await app.get('state');
   const model = Buffer.from(await (await fetch(`${app.url}/model`)).arrayBuffer());

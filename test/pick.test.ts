@@ -63,7 +63,13 @@ it('takes one row from each cluster of unsure vectors', async () => {
 });
 
 it('names a text by a number that never changes, since journals hold it', () => {
-  expect(['', 'a', ' my parcel 📦 '].map((text) => fingerprintOf({ text }))).toMatchInlineSnapshot();
+  expect(['', 'a', ' my parcel 📦 '].map((text) => fingerprintOf({ text }))).toMatchInlineSnapshot(`
+    [
+      3900898630616493,
+      1362351677647294,
+      644567513266761,
+    ]
+  `);
 });
 
 it('goes from a pile through batches in a spreadsheet to a model, and never replaces a batch that has labels', () => {

@@ -58,6 +58,6 @@ export function createApp(workspace: Workspace): App {
     await workspace.saveTable().catch(refuse);
     return context.body(Readable.toWeb(createReadStream(workspace.table.path)) as ReadableStream, 200, FILE_HEADERS);
   });
-  app.get('/model', async (context) => context.body(await workspace.model().catch(refuse), 200, FILE_HEADERS));
+  app.get('/model', async (context) => context.body(await workspace.advisor.model().catch(refuse), 200, FILE_HEADERS));
   return app;
 }

@@ -1,4 +1,6 @@
-const ROUNDS = 5;
+import { drawWeighted } from '../learn/folds/random.js';
+
+const ROUNDS = 4;
 
 function squaredDistance(a: Float32Array, b: Float32Array): number {
   let sum = 0;
@@ -22,13 +24,25 @@ function meanOf(vectors: readonly Float32Array[]): Float32Array {
   return mean;
 }
 
+/** Draws each centre in proportion to its squared distance from those before it (Arthur and Vassilvitskii 2007). */
+function firstCentres(vectors: readonly Float32Array[], count: number): Float32Array[] {
+  const centres = vectors.slice(0, 1);
+  let distances = vectors.map(() => Infinity);
+  while (centres.length < Math.min(count, vectors.length)) {
+    const latest = centres[centres.length - 1];
+    distances = distances.map((distance, at) => Math.min(distance, squaredDistance(vectors[at], latest)));
+    centres.push(vectors[drawWeighted(distances, centres.length)]);
+  }
+  return centres;
+}
+
 /**
- * Clusters the vectors by k-means, starting from the first `count`, and gives the position of the one nearest to each
+ * Clusters the vectors by k-means, and gives the position of the one nearest to each
  * centre. The largest cluster comes first. A cluster that ends up empty gives none.
  */
 export function representatives(vectors: readonly Float32Array[], count: number): number[] {
   const vectorsIn = (members: readonly number[]): Float32Array[] => members.map((at) => vectors[at]);
-  let centres = vectors.slice(0, count);
+  let centres = firstCentres(vectors, count);
   let clusters: number[][] = [];
   for (let round = 0; round < ROUNDS; round++) {
     clusters = centres.map(() => []);

@@ -13,9 +13,10 @@ export function termRanker(candidates: readonly Row[], given: Recipe, executor: 
   const characters = candidates.reduce((total, { text }) => total + text.length, 0);
   let tokenised: { settings: string; corpus: Corpus } | undefined;
   return async ({ labelled, named, multiLabel }) => {
-    const recipe = { ...given, multiLabel, mostFolds: 1 };
     const names = named.map((label) => ({ id: label, text: label.replaceAll('_', ' '), labels: [label] }));
     const rows = [...labelled.map((row) => ({ ...row, kept: undefined })), ...names];
+    // One held-out sample is enough to weigh the learners, but it would be empty with very few rows.
+    const recipe = { ...given, multiLabel, mostFolds: rows.length < 20 ? 2 : 1 };
     const quiet = { signal: controls.signal };
     const { model } = await new Trainer(datasetOf(rows, recipe, { columns: {}, executor }, quiet), quiet).train(recipe);
     const { classifier } = model;

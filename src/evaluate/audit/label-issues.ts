@@ -1,5 +1,6 @@
 // Which labels look wrong. As in confident learning (Northcutt, Jiang and Chuang 2021), each label is judged against
 // the probability that its own rows usually get, so that a rare or hard label is not accused for being rare or hard.
+import { drawWeighted } from '../../learn/folds/random.js';
 import { wilsonInterval } from '../../metrics/statistics.js';
 import type { Prediction } from '../../model/prediction.js';
 
@@ -47,8 +48,6 @@ interface Claim {
 
 type Labelled = { readonly labels: readonly string[]; readonly unjudged?: readonly string[] };
 type Ranking = NonNullable<Prediction['top']>;
-
-const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 const relative = ({ side, probability }: Claim): number =>
   side.total > 0 ? (probability * side.judged) / side.total : 1;
@@ -129,10 +128,7 @@ export class LabelJudge {
     });
     // The decoy is a label other than the best, drawn in proportion to its rows.
     const sizes = ranking.map(({ label }, rank) => (rank === 0 ? 0 : this.#sidesOf(label)[0].rows));
-    let lot = (((row + 1) * GOLDEN_RATIO) % 1) * sizes.reduce((total, size) => total + size);
-    let decoy = 1;
-    for (; lot > sizes[decoy]; decoy++) lot -= sizes[decoy];
-    this.#decoys.push(claimAt(decoy));
+    this.#decoys.push(claimAt(drawWeighted(sizes, row + 1)));
     return [tallied(claimAt(at))];
   }
 
