@@ -15,6 +15,7 @@ import type { Pile } from '../node/files/pile.js';
 import type { OutputFile } from '../node/store/output-file.js';
 import { modeWithin } from '../node/store/output-mode.js';
 import { statOrNothing } from '../node/store/output-path.js';
+import { withoutTargets } from '../picking/picker.js';
 import { listen, type RunningServer } from '../web/listen.js';
 import { Advisor } from './advice/advisor.js';
 import { createApp } from './routes.js';
@@ -54,7 +55,7 @@ async function suspectsIn(
 ): Promise<Offer[]> {
   const labelled = [...pile.rows.keys()].filter((row) => pile.rows[row].labels !== undefined);
   const dataset = datasetOf(pile.rows, recipe, { columns: {}, executor: pile.executor }, controls);
-  const { issues } = await findLabelIssues(dataset, { ...recipe, precision: undefined }, review, controls);
+  const { issues } = await findLabelIssues(dataset, recipe, review, controls);
   return issues.map(({ row, suggested }) => ({ row: labelled[row], origin: 'reviewed', suggestions: suggested }));
 }
 
@@ -66,7 +67,14 @@ async function openWorkspace(pile: Pile, settings: AppSettings, controls: Contro
     throw new BagwiseError('too-little-data', `every row has a label already. ${remedy}`);
   }
   const encoder = recipe.encoder === undefined ? undefined : await encoderFor(recipe.encoder, controls);
-  const suspects = review && (await suspectsIn(pile, { ...recipe, encoder }, review, controls));
+  const suspects =
+    review &&
+    (await suspectsIn(
+      pile,
+      toRecipe({ ...withoutTargets(options), outside: recipe.outside, encoder }),
+      review,
+      controls,
+    ));
   const journal = await Journal.open(journalPathOf(output.path), modeWithin(output.path, settings.inputs));
   try {
     const session = new Session(pile, journal, {

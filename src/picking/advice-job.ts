@@ -9,7 +9,7 @@ import type { RecipeOptions } from '../learn/options.js';
 import { toRecipe } from '../learn/recipe.js';
 import { type Trained, Trainer } from '../learn/trainer.js';
 import type { Estimate } from '../model/model-data.js';
-import { type PickedCandidate, Picker } from './picker.js';
+import { type PickedCandidate, Picker, withoutTargets } from './picker.js';
 
 /** The characters of the pile that each round of picking encodes: a few seconds' work. */
 const ENCODED_AT_ONCE = 40_000;
@@ -63,8 +63,8 @@ export const adviceJob: Job<AdviceSetup, Question, Replies[keyof Replies], void>
         return { ...row, labels, kept: { ...row.kept, [recipe.learnOnlyColumn ?? LEARN_ONLY]: learnOnly } };
       });
     }
-    function train(rows: readonly Row[], more: RecipeOptions): Promise<Trained> {
-      const full = toRecipe({ ...options, ...more });
+    function train(rows: readonly Row[], chosen: RecipeOptions): Promise<Trained> {
+      const full = toRecipe(chosen);
       return new Trainer(datasetOf(rows, full, { columns, executor: inlineExecutor }, {}), {}).train(full);
     }
     return {
@@ -74,10 +74,10 @@ export const adviceJob: Job<AdviceSetup, Question, Replies[keyof Replies], void>
         if (question.topic === 'pick') {
           return picker.pick({ labelled, named: question.named, multiLabel }, question.taken, question.count);
         }
-        if (question.topic === 'model') return (await train(labelled, { multiLabel, outside })).model.toBytes();
-        // A target that is still out of reach must not hide the estimate.
-        const targets = { precision: undefined, calibrate: true };
-        return (await train(labelled, { multiLabel, outside, ...targets })).model.estimate;
+        if (question.topic === 'model')
+          return (await train(labelled, { ...options, multiLabel, outside })).model.toBytes();
+        return (await train(labelled, { ...withoutTargets(options), calibrate: true, multiLabel, outside })).model
+          .estimate;
       },
       finish() {},
     };

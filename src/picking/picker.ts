@@ -5,6 +5,7 @@ import { BagwiseError } from '../base/errors.js';
 import type { Encoder } from '../encoder/encoder.js';
 import { vectorColumnOf } from '../learn/encoder/options.js';
 import { findNearCopies } from '../learn/folds/near-copies.js';
+import { type RecipeOptions, TARGET_OPTIONS } from '../learn/options.js';
 import { type Recipe, toRecipe } from '../learn/recipe.js';
 import { representatives } from './clusters.js';
 import type { CandidateScores, Lesson, Ranker } from './ranker.js';
@@ -41,11 +42,17 @@ function marginOf(scores: Float32Array, multiLabel: boolean): number {
   return multiLabel ? nearest : best - second;
 }
 
-/** Picking needs only the order of the scores, so targets, sizes and the roles of rows are left out. */
+/** The options without those that set thresholds or a size. One that is out of reach would stop the training. */
+export function withoutTargets(options: RecipeOptions): RecipeOptions {
+  const isTarget = (name: string): boolean => name in TARGET_OPTIONS || name === 'maxSize';
+  return Object.fromEntries(Object.entries(options).filter(([name]) => !isTarget(name)));
+}
+
+/** Picking needs only the order of the scores, so the roles of rows are left out too. */
 function plainRecipe({ given }: Recipe): Recipe {
-  const { labels, precision, maxSize, groupColumn, weightColumn, outside, ...kept } = given;
+  const { labels, groupColumn, weightColumn, learnOnlyColumn, ...kept } = withoutTargets(given);
   // Digests would hide the model's terms from the candidates' bags. This model is never saved.
-  return toRecipe({ ...kept, learnOnlyColumn: undefined, calibrate: false, mask: false });
+  return toRecipe({ ...kept, calibrate: false, mask: false });
 }
 
 /** Chooses, again and again, the candidates whose labels would teach a model most. */

@@ -93,6 +93,7 @@ export const command: Command = {
     const { output: given, port, review, top, force = false } = parseOptions(OPTIONS, flags);
     const { labels = [] } = parseOptions(LABELS_OPTION, flags);
     if (top !== undefined && !review) throw new BagwiseError('bad-option', '--top needs --review.');
+    if (flags.distill) throw new BagwiseError('bad-option', 'pass --distill to train, once the table has labels.');
     const path = checkOutput(given);
     const files = openFiles(paths, { ...pickOptions(READ_OPTIONS, flags), ...terminalControls });
     const inputs = [...(await files.paths()), ...recipePathsOf(flags)];
