@@ -16,6 +16,7 @@ const TOPICS = [
   'library',
   'features',
   'explaining',
+  'reports',
   'from-fasttext',
   'from-scikit-learn',
   'from-javascript',
