@@ -15,6 +15,8 @@ const TOPICS = [
   'commands',
   'library',
   'features',
+  'auto',
+  'trust',
   'explaining',
   'reports',
   'from-fasttext',

@@ -43,7 +43,7 @@ const textSettings: Shape<TextSettings> = (value) => {
   return { ...parsed, stopWords: optional(array(string))(parsed.stopWords) } as TextSettings;
 };
 
-const columns = object<Omit<ColumnChoices, 'knownLabels'>>({
+const COLUMNS: Shapes<Omit<ColumnChoices, 'knownLabels'>> = {
   textColumn: optional(array(string)),
   labelColumn: optional(string),
   idColumn: optional(string),
@@ -53,7 +53,7 @@ const columns = object<Omit<ColumnChoices, 'knownLabels'>>({
   rename: optional(of(renamings)),
   excludeLabels: optional(array(string)),
   exactLabels: optional(of(toggle)),
-});
+};
 
 const estimate = object<Estimate>({
   documents: count,
@@ -65,20 +65,24 @@ const estimate = object<Estimate>({
   answered: object({ coverage: fraction, accuracy: fraction }),
 });
 
-const READING: Shapes<ReadingMemory> = { columns, labels: optional(array(string)) };
+const READING: Shapes<ReadingMemory> = { columns: object(COLUMNS), labels: optional(array(string)) };
+
+function calibrationShapes(labels: number): Shapes<Calibration> {
+  return {
+    scale: real,
+    lengthPower: fraction,
+    gapPower: fraction,
+    offset: real,
+    shifts: optional(array(real, labels)),
+    leastKnownShare: optional(fraction),
+    rank: optional(tuple(real, 2)),
+  };
+}
 
 function policyShapes(labels: number): Shapes<DecisionPolicy> {
   const thresholds = optional(array(fraction, labels));
   return {
-    calibration: object<Calibration>({
-      scale: real,
-      lengthPower: fraction,
-      gapPower: fraction,
-      offset: real,
-      shifts: optional(array(real, labels)),
-      leastKnownShare: optional(fraction),
-      rank: optional(tuple(real, 2)),
-    }),
+    calibration: object(calibrationShapes(labels)),
     minConfidence: fraction,
     thresholds,
     recallThresholds: thresholds,
@@ -116,7 +120,7 @@ export function toHeader(value: unknown): Header {
 }
 
 /** The names of the entries that are set, such as `text.stem`. */
-function settingNames(groups: Record<'text' | 'reading' | 'policy', object>): string[] {
+function settingNames(groups: Record<'text' | 'reading' | 'columns' | 'policy' | 'calibration', object>): string[] {
   return Object.entries(groups).flatMap(([group, settings]) =>
     Object.entries(settings).flatMap(([name, value]) => (value === undefined ? [] : `${group}.${name}`)),
   );
@@ -124,9 +128,22 @@ function settingNames(groups: Record<'text' | 'reading' | 'policy', object>): st
 
 /** Every setting that is there changes answers, so a release that would drop one must refuse the file. */
 export function requiredSettings({ text, reading, final }: Header): string[] {
-  return settingNames({ text, reading, policy: final?.policy ?? {} });
+  const { policy } = final ?? {};
+  return settingNames({
+    text,
+    reading,
+    columns: reading.columns,
+    policy: policy ?? {},
+    calibration: policy?.calibration ?? {},
+  });
 }
 
 export function knownSettings(): string[] {
-  return settingNames({ text: TEXT_OPTIONS, reading: READING, policy: policyShapes(0) });
+  return settingNames({
+    text: TEXT_OPTIONS,
+    reading: READING,
+    columns: COLUMNS,
+    policy: policyShapes(0),
+    calibration: calibrationShapes(0),
+  });
 }
