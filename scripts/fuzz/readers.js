@@ -43,8 +43,8 @@ async function use(name, path, options, dice) {
   else await scorePairs(readPairs(path, dice.pick([undefined, undefined, path]), options), {});
 }
 
-/** A workbook's checksums would stop most damage at the door, so the damage goes inside. */
-function mutatedWorkbook(bytes, dice) {
+/** A zip file's checksums would stop most damage at the door, so the damage goes inside. */
+function mutatedInside(bytes, dice) {
   const parts = unzipSync(bytes);
   const name = dice.pick(Object.keys(parts));
   return zipSync({ ...parts, [name]: mutated(parts[name], dice, WORDS) }, { mtime: new Date(2020, 0, 1) });
@@ -52,7 +52,7 @@ function mutatedWorkbook(bytes, dice) {
 
 function damaged(name, dice) {
   const sample = SAMPLES[name];
-  if (name.endsWith('.xlsx') && dice.below(4) > 0) return mutatedWorkbook(sample, dice);
+  if (/\.(xlsx|docx|zip)$/.test(name) && dice.below(4) > 0) return mutatedInside(sample, dice);
   return mutated(dice.below(40) === 0 ? gzipSync(sample) : sample, dice, WORDS);
 }
 

@@ -17,8 +17,8 @@ const [target] = positionals;
 if (!['readers', 'fast-path', 'models'].includes(target))
   throw new Error('Name what to fuzz: readers, fast-path or models.');
 
-// Under node_modules, the bundle finds the packages that it imports.
-const folder = mkdtempSync(resolve('node_modules/.fuzz-'));
+// Under dist/, the bundle finds the packages that it imports, and the script of the PDF reader's process.
+const folder = mkdtempSync(resolve('dist/.fuzz-'));
 const bundle = join(folder, 'worker.mjs');
 await build({
   entryPoints: ['scripts/fuzz/worker.js'],

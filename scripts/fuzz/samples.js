@@ -1,4 +1,5 @@
 // A small sound file of each kind, for the fuzzer to damage.
+import { pdf, wordDocument, zip, zstd } from '../../test/support/documents.ts';
 import { parquet } from '../../test/support/parquet.ts';
 import { workbook } from '../../test/support/workbook.ts';
 
@@ -36,6 +37,12 @@ const story = ({ id, text, label }) => `<REUTERS TOPICS="YES" LEWISSPLIT="TRAIN"
 <TOPICS><D>${label}</D></TOPICS><TEXT>&#2;<BODY>${escaped(text)}</BODY></TEXT>
 </REUTERS>\n`;
 
+const FEATURES = { label: { _type: 'ClassLabel', names: ['ham', 'spam'] } };
+
+/** The start of a CSV file, as the zstd command packs it. */
+const ZSTD =
+  'KLUv/QRoFQIAsoMMEbDrYOS72MF6KEklb43xxBkBmNTkGEKEgElNAl+t1rmeec19dVvPuywBoiWK8m6f5QQFACAIEA4EBgQRJVRQQ5yBVQ==';
+
 export const SAMPLES = {
   'a.csv': `id,text,label\n${rows(',')}`,
   'titled.csv': `\ufeffsep=;\r\nMay;;\r\nId;Body;Queue\r\n${rows(';').replaceAll('\n', '\r\n')}`,
@@ -53,6 +60,32 @@ export const SAMPLES = {
   'a.eml': MAIL,
   'a.mbox': `From ada@example.com Mon Jan  1 12:00:00 2001\n${MAIL}\n`.repeat(2),
   'a.xlsx': workbook({ May: [['id', 'text', 'label'], ...ROWS.map(Object.values), [new Date(0), true, 0.5]] }),
+  'sheets.xlsx': workbook({
+    May: [
+      ['text', 'label'],
+      ['a b', 'x'],
+    ],
+    Notes: '<row><c t="inlineStr"><is><t>Hi</t></is></c><c t="d"><v>2024-01-02</v></c></row>',
+  }),
+  'a.docx': wordDocument(each(({ text }) => `<w:p><w:r><w:t>${escaped(text)}</w:t><w:br/></w:r></w:p>`)),
+  'a.pdf': pdf(["(See you) Tj (at one) '", '(Win a prize) Tj'], { compress: false }),
+  'table.zip': zip({ 'data/a.csv': `id,text,label\n${rows(',')}`, 'data/README': 'About' }),
+  'texts.zip': zip({ 'ham/1.txt': ROWS[0].text, 'spam/2.eml': MAIL, 'spam/3.html': '<meta charset="big5"><p>Win' }),
+  'a.csv.zst': Buffer.concat([Buffer.from(ZSTD, 'base64'), zstd(['5,', ['a', 9], ',ham\n'])]),
+  'wrapped.xml': `<?xml version="1.0" encoding="latin1"?><a><meta n="4"/><b>${each(({ text, label }) => `<c label="${label}">${escaped(text)}</c>`)}</b></a>`,
+  'typed.parquet': parquet(
+    ROWS.map(({ text, id }) => ({
+      text,
+      label: id % 2,
+      at: new Date(id),
+      tags: [{ n: id }],
+      raw: Uint8Array.of(255, id),
+    })),
+    {
+      codec: 'UNCOMPRESSED',
+      kvMetadata: [{ key: 'huggingface', value: JSON.stringify({ info: { features: FEATURES } }) }],
+    },
+  ),
   'a.parquet': parquet(ROWS, { rowGroupSize: 3 }),
   'plain.parquet': parquet([...ROWS, ...ROWS], { codec: 'UNCOMPRESSED' }),
   'score-pairs.txt': `4\n${each(({ label }) => `${label} ham\n`)}`,
@@ -66,5 +99,19 @@ export const WORDS = [
   ...'"\',;|\t\n\r \\[]{}<>&:=/0a\0\x1b\ufeff\u2028',
   ...['""', '\r\n', '\n\n', 'null', '1e999', '-1', '99999999999999999999', '\\ud800', '"__proto__":', 'constructor'],
   ...['text', 'label', 'labels', 'predicted', '__label__', 'sep=', 'From ', '--cut\n', '=?utf-8?b?', 'boundary='],
-  ...['<a>', '</a>', '<![CDATA[', '<!--', '&#0;', '&#x110000;', '&amp;', '<TEXT ', '<row>', '<c r="XFD9">', '<script>'],
+  ...[
+    '<a>',
+    '</a>',
+    '<![CDATA[',
+    '<!--',
+    '&#0;',
+    '&#x110000;',
+    '&amp;',
+    '<TEXT ',
+    '<mergeCell ref="A1:A3"/>',
+    '<template>',
+    '<row>',
+    '<c r="XFD9">',
+    '<script>',
+  ],
 ];
