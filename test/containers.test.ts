@@ -40,7 +40,7 @@ describe('a folder', () => {
   it.each([
     ['tables of bare texts', { 'd/pos/a.csv': 'text\ngood film\n', 'd/neg/1.json': '{"text":"bad film"}' }, BY_LABEL],
     ['a year without labels', { 'd/2023/a.csv': CSV, 'd/2024/a.csv': 'text\nnew\n' }, [...TWO, '-: new']],
-    ['a table and its notes', { 'd/README.md': 'About', 'd/LICENSE': 'MIT', 'd/a.csv': CSV }, TWO],
+    ['a table and its notes', { 'd/README.md': 'About', 'd/notes.pdf': '%PDF-', 'd/a.csv': CSV }, TWO],
     ['texts and their index', { 'd/pos/1': 'good film', 'd/neg/2': 'bad film', 'd/index.csv': CSV }, BY_LABEL],
     ['labels that start with _', { 'd/_a/1': 'one', 'd/b/2': 'two' }, ['_a: one', 'b: two']],
     [

@@ -54,8 +54,8 @@ function oneKindOf(files: readonly FoundFile[], folder: string): { areTables: bo
   if (tables.every(isAtTop) && subFoldersOf(documents).size > 1) {
     return { areTables: false, data: files.filter((file) => !isTable(file)) };
   }
-  if (documents.length === 0 || (documents.every(isAtTop) && !tables.some(isAtTop)))
-    return { areTables: true, data: tables };
+  const areNotes = documents.every(isAtTop) && (documents.length <= tables.length || !tables.some(isAtTop));
+  if (areNotes) return { areTables: true, data: tables };
   const [table, document] = [tables[0], documents[0]];
   const glob = `name them, as in '${join(folder, '**', `*${/\.[^.]*(\.gz|\.zstd?)?$/i.exec(table.name)?.[0]}`)}'`;
   const problem = `this holds both tables, such as ${quoted(table.name)}, and other files, such as ${quoted(document.name)}.`;
