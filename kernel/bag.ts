@@ -12,9 +12,21 @@ export let bagCounts: usize = 0;
 /** Occurrences of terms that the vocabulary lacks. */
 let unknown: u32 = 0;
 
+/** While this is not 0, terms are not counted, and the id of each occurrence is written here in turn. */
+let listing: usize = 0;
+
+export function listIdsAt(address: usize): void {
+  listing = address;
+}
+
 /** Counts up to `BATCH` terms, of which term i runs from `starts[i]` to `ends[i]` in `text`. */
 export function count(text: usize, starts: usize, ends: usize, total: u32): void {
   lookUp(text, starts, ends, total);
+  if (listing !== 0) {
+    memory.copy(listing, IDS, 4 * total);
+    listing += 4 * total;
+    return;
+  }
   const seen = occurrences;
   let next = bagIds + 4 * bagSize;
   let lacking: u32 = 0;

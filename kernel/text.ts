@@ -4,7 +4,7 @@ import { allocate, setU32, u32At } from './memory';
 import { classAt, findTokens, prepare, SPACE, tokenEnds, tokenStarts, widthAt } from './tokens';
 import { BATCH } from './vocabulary';
 
-export { bagCounts, bagIdsAddress, closeBag, takeUnknown } from './bag';
+export { bagCounts, bagIdsAddress, closeBag, listIdsAt, takeUnknown } from './bag';
 export { expectDigests } from './digests';
 export { allocate } from './memory';
 export { addRows } from './scores';

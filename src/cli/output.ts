@@ -34,7 +34,7 @@ export function outputFile(path: string, kind: OutputKind, inputs: readonly stri
 }
 
 /** Writes lines to standard output, no faster than they are taken. A terminal gets no control characters. */
-async function writeOut(lines: string | Uint8Array): Promise<void> {
+export async function writeOut(lines: string | Uint8Array): Promise<void> {
   if (lines.length === 0) return;
   const { stdout } = process;
   if (stdout.isTTY) clearProgress();

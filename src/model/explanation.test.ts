@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { sum } from '../base/arrays.js';
 import { train } from '../learn/train.js';
 import { findTerm } from '../text/vocabulary/term-list.js';
-import { weightsOfTerm } from './components/terms.js';
+import { weightOf } from '../weights/scorer.js';
 import { explain } from './explanation.js';
 import { piecesOf } from './marked-text.js';
 import { METHODS } from './model-data.js';
@@ -86,7 +86,7 @@ it.each(RECIPES.filter(({ method }) => method !== 'majority'))(
     const model = await train(examplesOf(Array(12).fill('the'), recipe.multiLabel), recipe);
     const { weights } = model.classifier.terms;
     const [{ terms }] = strongestTerms(model, 2);
-    const [own, ...others] = weightsOfTerm(weights, findTerm(weights.terms, terms[0].term));
+    const [own, ...others] = [0, 1, 2].map((label) => weightOf(weights, findTerm(weights.terms, terms[0].term), label));
     expect(terms[0].term).toMatch(/\bw0\b/);
     expect(terms[0].weight).toBeCloseTo(recipe.multiLabel || recipe.oneVsRest ? own : own - sum(others) / 2, 8);
   },

@@ -30,9 +30,10 @@ export interface Explanation {
   labels?: LabelExplanation[];
 }
 
-/** Labels are given by position. A side without one counts as 0. */
 export function leadOf(ahead: number | undefined, behind: number | undefined): Lead {
-  return (row) => (ahead === undefined ? 0 : row[ahead]) - (behind === undefined ? 0 : row[behind]);
+  const lead = (row: Float64Array): number =>
+    (ahead === undefined ? 0 : row[ahead]) - (behind === undefined ? 0 : row[behind]);
+  return Object.assign(lead, { ahead, behind });
 }
 
 /** Shares a lead out among a document's words, field tokens and rules. */
@@ -45,7 +46,7 @@ export function contributionsTo(
   const credits = new WordCredits(analyser, document.text);
   for (const scorer of classifier.scorers) scorer.explain(document, lead, credits);
   const text = analyser.rewrite(normalise(analyser.clean(document.text)));
-  return { terms: credits.totals(), text, words: credits.words() };
+  return { terms: credits.totals(), text, words: { [Symbol.iterator]: () => credits.words() } };
 }
 
 function biasOf({ scorers }: Classifier, lead: Lead): number {

@@ -5,7 +5,7 @@ export interface MarkedText {
   /** As the model sees it, normalised and with any placeholders, but with its letter case. */
   readonly text: string;
   /** In order, and not overlapping. */
-  readonly words: readonly (Span & { readonly contribution: number })[];
+  readonly words: Iterable<Span & { readonly contribution: number }>;
 }
 
 /** A stretch of a text and how to colour it: from -1 to 1, relative to the weightiest word, or 0 for no colour. */
@@ -19,7 +19,8 @@ const FAINTEST = 0.15;
 
 /** All of the text, in order. */
 export function piecesOf({ text, words }: MarkedText): Piece[] {
-  const weightiest = words.reduce((most, { contribution }) => Math.max(most, Math.abs(contribution)), 0);
+  let weightiest = 0;
+  for (const { contribution } of words) weightiest = Math.max(weightiest, Math.abs(contribution));
   const pieces: Piece[] = [];
   let done = 0;
   for (const { start, end, contribution } of words) {

@@ -1,68 +1,130 @@
 import type { Analyser } from '../text/analyser.js';
 import { type Span, tokenise } from '../text/tokens/tokenise.js';
 
-/** The first of some spans, in order, that ends after `position`. */
-function firstEndingAfter(spans: readonly Span[], position: number): number {
-  let low = 0;
-  for (let high = spans.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (spans[middle].end <= position) low = middle + 1;
-    else high = middle;
+/** A span is its start, its end and the number of its text. */
+const SPAN = 3;
+
+/** Spans of a text, in order, each with a credit. A text may have millions, so they are not objects. */
+class CreditedSpans {
+  size = 0;
+  spans = new Int32Array(16);
+  readonly credits: Float64Array;
+  /** The first span that the last stretch touched. Stretches come nearly in order. */
+  #near = 0;
+
+  constructor(spans: Iterable<Span>, numberOf: (text: string) => number) {
+    for (const { text, start, end } of spans) {
+      const at = SPAN * this.size++;
+      if (at + SPAN > this.spans.length) {
+        const earlier = this.spans;
+        this.spans = new Int32Array(4 * at);
+        this.spans.set(earlier);
+      }
+      this.spans[at] = start;
+      this.spans[at + 1] = end;
+      this.spans[at + 2] = numberOf(text);
+    }
+    this.credits = new Float64Array(this.size);
   }
-  return low;
+
+  /** Shares an amount equally among the spans that a stretch touches, and says whether there were any. */
+  spread(amount: number, start: number, end: number): boolean {
+    const { size, spans, credits } = this;
+    let first = this.#near;
+    while (first > 0 && spans[SPAN * (first - 1) + 1] > start) first--;
+    while (first < size && spans[SPAN * first + 1] <= start) first++;
+    this.#near = first;
+    let after = first;
+    while (after < size && spans[SPAN * after] < end) after++;
+    for (let span = first; span < after; span++) credits[span] += amount / (after - first);
+    return after > first;
+  }
+}
+
+/** Symbols and stop words, which character n-grams cover although they are no tokens. */
+function* spansBetween({ size, spans }: CreditedSpans, folded: string): Iterable<Span> {
+  for (let next = 0, from = 0; next <= size; from = spans[SPAN * next++ + 1]) {
+    const gap = folded.slice(from, next < size ? spans[SPAN * next] : undefined);
+    if (gap === ' ') continue;
+    for (const { text, start, end } of tokenise(gap, true)) yield { text, start: from + start, end: from + end };
+  }
 }
 
 /** Credits what word pairs and character n-grams contribute to the words that they come from. */
 export class WordCredits {
-  readonly #tokens: readonly Span[];
-  /** Symbols and stop words, which character n-grams cover although they are no tokens. */
-  readonly #others: readonly Span[];
-  readonly #credits = new Map<Span, number>();
-  /** Credits for what has no place in the text, such as a field's token or a rule. */
-  readonly #named = new Map<string, number>();
+  /** The text that positions refer to. */
+  readonly folded: string;
+  readonly #tokens: CreditedSpans;
+  readonly #others: CreditedSpans;
+  /** The distinct texts of the spans, and the names of what has no place in the text, with their numbers. */
+  readonly #numbers = new Map<string, number>();
+  /** By number, what was credited to a name. */
+  readonly #named: number[] = [];
 
   constructor(analyser: Analyser, text: string) {
-    const folded = analyser.fold(analyser.clean(text));
-    const tokens = [...analyser.tokens(folded)];
-    const others: Span[] = [];
-    for (let next = 0, from = 0; analyser.settings.chars[1] > 0 && next <= tokens.length; from = tokens[next++]?.end) {
-      for (const { text, start, end } of tokenise(folded.slice(from, tokens[next]?.start), true)) {
-        others.push({ text, start: from + start, end: from + end });
-      }
-    }
-    this.#tokens = tokens;
-    this.#others = others;
+    const numberOf = (name: string): number => this.#numberOf(name);
+    this.folded = analyser.fold(analyser.clean(text));
+    this.#tokens = new CreditedSpans(analyser.tokens(this.folded), numberOf);
+    const hasCharacters = analyser.settings.chars[1] > 0;
+    this.#others = new CreditedSpans(hasCharacters ? spansBetween(this.#tokens, this.folded) : [], numberOf);
   }
 
-  /** Shares an amount equally among the tokens that a stretch of the text touches or, if none, its other pieces. Says whether there were any. */
+  get tokenCount(): number {
+    return this.#tokens.size;
+  }
+
+  /** Shares an amount equally among `count` consecutive tokens. */
+  spreadOverTokens(amount: number, first: number, count: number): void {
+    for (let token = first; token < first + count; token++) this.#tokens.credits[token] += amount / count;
+  }
+
+  /**
+   * Shares an amount equally among the tokens that a stretch of the text touches or, if none, its other pieces. Says
+   * whether there were any.
+   */
   spread(amount: number, start: number, end: number): boolean {
-    for (const spans of [this.#tokens, this.#others]) {
-      const first = firstEndingAfter(spans, start);
-      let after = first;
-      while (after < spans.length && spans[after].start < end) after++;
-      for (const span of spans.slice(first, after)) {
-        this.#credits.set(span, (this.#credits.get(span) ?? 0) + amount / (after - first));
-      }
-      if (after > first) return true;
-    }
-    return false;
+    return this.#tokens.spread(amount, start, end) || this.#others.spread(amount, start, end);
   }
 
+  /** Credits what has no place in the text, such as a field's token or a rule. */
   add(name: string, amount: number): void {
-    this.#named.set(name, (this.#named.get(name) ?? 0) + amount);
+    const number = this.#numberOf(name);
+    this.#named[number] += amount;
   }
 
   /** Each distinct word or name with all that it was credited, the weightiest first. */
   totals(): { term: string; contribution: number }[] {
-    const totals = new Map(this.#named);
-    for (const [{ text }, amount] of this.#credits) totals.set(text, (totals.get(text) ?? 0) + amount);
-    const terms = Array.from(totals, ([term, contribution]) => ({ term, contribution }));
+    const totals = Float64Array.from(this.#named);
+    for (const { size, spans, credits } of [this.#tokens, this.#others]) {
+      for (let span = 0; span < size; span++) totals[spans[SPAN * span + 2]] += credits[span];
+    }
+    const terms: { term: string; contribution: number }[] = [];
+    this.#numbers.forEach((number, term) => {
+      if (totals[number] !== 0) terms.push({ term, contribution: totals[number] });
+    });
     return terms.sort((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
   }
 
-  words(): (Span & { contribution: number })[] {
-    return Array.from(this.#credits, ([span, contribution]) => ({ ...span, contribution })).sort(
-      (a, b) => a.start - b.start,
-    );
+  /** The spans that have a credit, in order. */
+  *words(): Iterator<Span & { contribution: number }> {
+    const names = [...this.#numbers.keys()];
+    const lists = [this.#tokens, this.#others];
+    const next = [0, 0];
+    const startIn = (list: number): number =>
+      next[list] < lists[list].size ? lists[list].spans[SPAN * next[list]] : Number.POSITIVE_INFINITY;
+    for (let left = this.#tokens.size + this.#others.size; left > 0; left--) {
+      const list = startIn(0) < startIn(1) ? 0 : 1;
+      const { spans, credits } = lists[list];
+      const contribution = credits[next[list]];
+      const at = SPAN * next[list]++;
+      if (contribution !== 0) yield { text: names[spans[at + 2]], start: spans[at], end: spans[at + 1], contribution };
+    }
+  }
+
+  #numberOf(name: string): number {
+    const known = this.#numbers.get(name);
+    if (known !== undefined) return known;
+    this.#numbers.set(name, this.#named.length);
+    return this.#named.push(0) - 1;
   }
 }

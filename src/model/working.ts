@@ -4,9 +4,8 @@ import { logPriors } from '../counts/one-of.js';
 import { displayTerm } from '../text/terms.js';
 import { termAt } from '../text/vocabulary/term-list.js';
 import { sigmoid, softplus } from '../weights/probabilities.js';
-import { valuesOf } from '../weights/scorer.js';
+import { valuesOf, weightOf } from '../weights/scorer.js';
 import { CountsComponent } from './components/counts.js';
-import { weightsOfTerm } from './components/terms.js';
 import type { Model } from './model.js';
 
 /** Every list of numbers has one for each label. */
@@ -31,13 +30,14 @@ export function workingOf({ classifier, data }: Model, document: Document): Work
   const bag = classifier.terms.bagOf(document);
   const logJoints = classifier.score(document, bag).scores.slice();
   const values = valuesOf(weights.valuation, bag);
+  const rowOf = (id: number | undefined): Float64Array => weights.bias.map((_, label) => weightOf(weights, id, label));
   const factors = Array.from(bag.ids.subarray(0, bag.size), (id, at) => ({
     term: displayTerm(termAt(weights.terms, id)),
     times: values[at],
-    row: weightsOfTerm(weights, id),
+    row: rowOf(id),
   }));
   if (weights.chargesUnknown && bag.unknown > 0) {
-    factors.push({ term: '(unknown)', times: bag.unknown, row: weightsOfTerm(weights, undefined) });
+    factors.push({ term: '(unknown)', times: bag.unknown, row: rowOf(undefined) });
   }
   // A Bernoulli weight is the log odds of the term, and any other its log probability.
   const isBernoulli = settings.method === 'bernoulli';

@@ -29,8 +29,14 @@ export function visitWords(tokens: Iterable<Span>, [shortest, longest]: Range, v
   }
 }
 
+/** The same runs, the shortest first. */
+export function visitWordsByLength(analyser: Analyser, folded: string, visit: TermVisitor): void {
+  const [shortest, longest] = analyser.settings.ngrams;
+  for (let words = shortest; words <= longest; words++) visitWords(analyser.tokens(folded), [words, words], visit);
+}
+
 /** Runs of characters inside each chunk, padded with a space on both sides. A space alone is no n-gram. */
-function visitCharacters(text: string, [shortest, longest]: Range, visit: TermVisitor): void {
+export function visitCharacters(text: string, [shortest, longest]: Range, visit: TermVisitor): void {
   for (const chunk of chunksOf(text)) {
     const characters = [' ', ...chunk.text, ' '];
     let start = chunk.start - 1;

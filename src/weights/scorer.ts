@@ -88,8 +88,21 @@ function addSparse(
   }
 }
 
-/** Adds Σ value[term] · weight[term][label] to each label's score. Every prediction and explanation comes from here. */
-export function addTerms(weights: Weights, bag: Omit<Bag, 'counts'>, values: Float64Array, scores: Float64Array): void {
+/** One weight of the matrix. Without a term it is that of the terms which the model lacks, and without a label 0. */
+export function weightOf(weights: Weights, term: number | undefined, label: number | undefined): number {
+  const { perLabel, perTerm, perGroup, sparse } = weights;
+  if (label === undefined) return 0;
+  if (term === undefined) return weights.chargesUnknown ? perLabel[label] : 0;
+  let weight = perLabel[label] + (perTerm?.[term] ?? 0);
+  if (perGroup !== undefined) weight += perGroup.table[perGroup.groupOf[term] * perLabel.length + label];
+  for (let entry = sparse.starts[term]; entry < sparse.starts[term + 1] && sparse.labels[entry] <= label; entry++) {
+    if (sparse.labels[entry] === label) weight += sparse.values[entry];
+  }
+  return weight;
+}
+
+/** Adds Σ value[term] · weight[term][label] to each label's score. */
+function addTerms(weights: Weights, bag: Omit<Bag, 'counts'>, values: Float64Array, scores: Float64Array): void {
   const { perLabel, perTerm, perGroup, sparse, rows } = weights;
   const { size, ids } = bag;
   if (rows === undefined) addSparse(sparse, ids, size, values, scores);

@@ -13,5 +13,5 @@ export function withWords(model: Model, mistake: Mistake): Mistake {
   const [wrong, missed] = [firstOnlyIn(answer, truth), firstOnlyIn(truth, answer)];
   // Where labels compete, a score means something only beside another.
   if (!model.multiLabel && (wrong === undefined || missed === undefined)) return mistake;
-  return { ...mistake, words: contributionsTo(leadOf(wrong, missed), model.classifier, { text }).words };
+  return { ...mistake, words: [...contributionsTo(leadOf(wrong, missed), model.classifier, { text }).words] };
 }

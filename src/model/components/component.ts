@@ -18,7 +18,12 @@ export interface Scored {
 }
 
 /** How far one label is ahead of another in a row of scores or weights. */
-export type Lead = (row: Float64Array) => number;
+export interface Lead {
+  (row: Float64Array): number;
+  /** Labels are given by position. A side without one counts as 0. */
+  readonly ahead: number | undefined;
+  readonly behind: number | undefined;
+}
 
 /** A component that has been made ready to answer. */
 export interface Scorer {

@@ -1,16 +1,14 @@
 import type { Document } from '../../base/documents.js';
 import type { Analyser } from '../../text/analyser.js';
 import { isEvidence } from '../../text/evidence.js';
-import { displayTerm, visitTerms } from '../../text/terms.js';
 import type { Bag, Vocabulary } from '../../text/vocabulary/bag.js';
-import { digestOf } from '../../text/vocabulary/digests.js';
-import { termAt } from '../../text/vocabulary/term-list.js';
 import { createVocabulary } from '../../text/vocabulary/vocabulary.js';
-import { addTerms, scoreBag, valuesOf, withRows } from '../../weights/scorer.js';
 import { knownShareOf, typicalityOf } from '../../weights/typicality.js';
+import { scoreBag, valuesOf, weightOf, withRows } from '../../weights/scorer.js';
 import type { Weights } from '../../weights/weights.js';
 import type { WordCredits } from '../word-credits.js';
 import type { Component, Lead, Scored, Scorer } from './component.js';
+import { creditTerms } from './term-credits.js';
 
 /** The component that weighs a document's terms. Every model has one, as its first. */
 export interface TermsComponent extends Component {
@@ -23,14 +21,6 @@ export interface TermsComponent extends Component {
   createScorer(analyser: Analyser): TermScorer;
 }
 
-/** A term's weight under each label, or that of a term which the model lacks. */
-export function weightsOfTerm(weights: Weights, id: number | undefined): Float64Array {
-  const row = new Float64Array(weights.bias.length);
-  const size = id === undefined ? 0 : 1;
-  addTerms(weights, { size, ids: Uint32Array.of(id ?? 0), unknown: 1 - size }, Float64Array.of(1), row);
-  return row;
-}
-
 /** Scores a document by the weights of its terms. */
 export class TermScorer implements Scorer {
   readonly weights: Weights;
@@ -38,6 +28,7 @@ export class TermScorer implements Scorer {
   readonly #analyser: Analyser;
   readonly #needsEvidence: boolean;
   #vocabulary: Vocabulary | undefined;
+  #shares: Float64Array | undefined;
 
   constructor(weights: Weights, analyser: Analyser, needsEvidence: boolean = true) {
     this.weights = withRows(weights);
@@ -65,27 +56,16 @@ export class TermScorer implements Scorer {
     scored.hasEvidence ||= !this.#needsEvidence || isEvidence(bag, this.weights.terms, this.#analyser.settings);
   }
 
-  explain(document: Document, lead: Lead, credits: WordCredits): void {
-    const shares = this.#sharesOf(this.bagOf(document), lead);
-    const shareOfUnknown = lead(weightsOfTerm(this.weights, undefined));
-    visitTerms(this.#analyser, document, (term, start, end) => {
-      const share =
-        shares.get(term) ?? (this.#analyser.settings.mask ? shares.get(digestOf(term)) : undefined) ?? shareOfUnknown;
-      if (share === 0) return;
-      if (start === undefined || end === undefined) credits.add(displayTerm(term), share);
-      else credits.spread(share, start, end);
-    });
-  }
-
-  /** What one occurrence of each of a bag's terms adds to the lead. */
-  #sharesOf(bag: Bag, lead: Lead): Map<string, number> {
+  explain(document: Document, { ahead, behind }: Lead, credits: WordCredits): void {
     const { weights } = this;
+    const leadOf = (id: number | undefined): number => weightOf(weights, id, ahead) - weightOf(weights, id, behind);
+    const bag = this.bagOf(document);
     const values = valuesOf(weights.valuation, bag);
-    const shares = new Map<string, number>();
-    for (let at = 0; at < bag.size; at++) {
-      const id = bag.ids[at];
-      shares.set(termAt(weights.terms, id), (values[at] / bag.counts[at]) * lead(weightsOfTerm(weights, id)));
-    }
-    return shares;
+    // Only the document's own terms are read, so what earlier documents left here does no harm.
+    this.#shares ??= new Float64Array(weights.terms.starts.length);
+    const shares = this.#shares;
+    shares[0] = leadOf(undefined);
+    for (let at = 0; at < bag.size; at++) shares[bag.ids[at] + 1] = (values[at] / bag.counts[at]) * leadOf(bag.ids[at]);
+    creditTerms({ analyser: this.#analyser, vocabulary: this.#vocabulary as Vocabulary }, document, shares, credits);
   }
 }

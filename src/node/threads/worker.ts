@@ -9,6 +9,7 @@ import type { Reply, Request, WorkerData } from './worker-handle.js';
 const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> = {
   count: async () => overBlocks((await import('../../learn/bayes/count.js')).countJob),
   predict: async () => overBlocks((await import('../files/predict-job.js')).predictJob),
+  explain: async () => overBlocks((await import('../files/explain-job.js')).explainJob),
   evaluate: async () => overBlocks((await import('../../evaluate/test/evaluator.js')).evaluateJob()),
   compare: async () => overBlocks((await import('../../evaluate/compare/comparer.js')).compareJob()),
   collect: async () => overBlocks((await import('../../learn/data/dataset.js')).collectJob),

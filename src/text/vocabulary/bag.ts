@@ -28,10 +28,18 @@ export interface FoldedDocument extends Document {
   readonly [FOLDED]?: ByteSpan;
 }
 
+export type Occurrences = 'words' | 'characters' | 'term';
+
 /** Turns documents into term ids. */
 export interface Vocabulary {
   /** The next call reuses the bag. */
   bagOf(document: FoldedDocument): Bag;
+  /**
+   * The id of each occurrence of a kind of term in a folded text, or -1 for a term that it lacks. Words come first, then
+   * word pairs and so on. Character n-grams come by their start, then by their length. A `term` is the whole text.
+   * The next call may reuse the array, which may be longer than the ids.
+   */
+  idsOf(kind: Occurrences, folded: string): Int32Array;
   /** The terms by id. The next `bagOf` may reuse the list's memory. */
   terms(): TermList;
 }

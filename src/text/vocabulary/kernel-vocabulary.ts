@@ -3,9 +3,9 @@ import { checkLimit, LIMITS, pastLimit } from '../../base/limits.js';
 import { compileKernel } from '../../base/wasm.js';
 import type { Analyser } from '../analyser.js';
 import { usesFields } from '../options.js';
-import { type TermVisitor, visitExtras, visitPlainSpellings, visitWords } from '../terms.js';
+import { type TermVisitor, visitExtras, visitPlainSpellings, visitWords, visitWordsByLength } from '../terms.js';
 import { characterClasses, NORMALISED_END } from '../tokens/characters.js';
-import { type Bag, FOLDED, type FoldedDocument, type Vocabulary } from './bag.js';
+import { type Bag, FOLDED, type FoldedDocument, type Occurrences, type Vocabulary } from './bag.js';
 import { digestedKinds } from './digests.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 import { type TermList, termCount } from './term-list.js';
@@ -24,6 +24,7 @@ interface Kernel extends Record<'size' | 'termBytes' | 'termStarts' | 'bagCounts
   countWords(length: number, shortest: number, longest: number, keepsSymbols: 0 | 1): void;
   countCharacters(length: number, shortest: number, longest: number): void;
   countListed(length: number): void;
+  listIdsAt(address: number): void;
   closeBag(): number;
   takeUnknown(): number;
   bagIdsAddress(): number;
@@ -115,6 +116,8 @@ export class KernelVocabulary implements Vocabulary {
   #block: Uint8Array | undefined;
   #blockAddress = 0;
   #blockCapacity = 0;
+  #listAddress = 0;
+  #listCapacity = 0;
   #hasClasses = false;
   #passedLimit: number | undefined;
 
@@ -152,6 +155,31 @@ export class KernelVocabulary implements Vocabulary {
     if (this.#passedLimit !== undefined) throw pastLimit(KERNEL_LIMITS[this.#passedLimit]);
     bag.renewViews();
     return bag;
+  }
+
+  idsOf(kind: Occurrences, folded: string): Int32Array {
+    const kernel = this.#kernel;
+    const analyser = this.#analyser;
+    const { ngrams, chars, symbols } = analyser.settings;
+    // No more terms start at one character than there are lengths. Memory that is never written costs nothing.
+    const most = Math.max(ngrams[1], chars[1]) * (folded.length + 1);
+    if (most > this.#listCapacity) {
+      this.#listCapacity = Math.max(most, 2 * this.#listCapacity);
+      this.#listAddress = kernel.allocate(BigInt(4 * this.#listCapacity)) >>> 0;
+    }
+    kernel.listIdsAt(this.#listAddress);
+    if (kind === 'term') this.#countMade((visit) => visit(folded));
+    else if (kind === 'words' && !analyser.hasPlainTokens)
+      this.#countMade((visit) => visitWordsByLength(analyser, folded, visit));
+    else {
+      const length = this.#write(folded);
+      if (length !== folded.length) this.#provideClasses();
+      kernel.prepareInput(this.#inputAddress, length, 0);
+      if (kind === 'words') kernel.countWords(length, ngrams[0], ngrams[1], symbols ? 1 : 0);
+      else kernel.countCharacters(length, chars[0], chars[1]);
+    }
+    kernel.listIdsAt(0);
+    return new Int32Array(kernel.memory.buffer, this.#listAddress, most);
   }
 
   terms(): TermList {

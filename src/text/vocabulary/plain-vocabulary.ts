@@ -1,8 +1,8 @@
 import type { Document } from '../../base/documents.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
 import type { Analyser } from '../analyser.js';
-import { CHARACTERS, visitTerms } from '../terms.js';
-import type { Bag, Vocabulary } from './bag.js';
+import { CHARACTERS, visitCharacters, visitTerms, visitWordsByLength } from '../terms.js';
+import type { Bag, Occurrences, Vocabulary } from './bag.js';
 import { digestOf } from './digests.js';
 import { type TermList, termAt, termCount, toTermList } from './term-list.js';
 
@@ -25,7 +25,7 @@ export class PlainVocabulary implements Vocabulary {
     let unknownCharacters = 0;
     visitTerms(this.#analyser, document, (term) => {
       if (this.#grows && !this.#ids.has(term)) this.#ids.set(term, this.#ids.size);
-      const id = this.#ids.get(term) ?? (this.#analyser.settings.mask ? this.#ids.get(digestOf(term)) : undefined);
+      const id = this.#idOf(term);
       if (id === undefined && term.startsWith(CHARACTERS)) unknownCharacters++;
       if (id === undefined) unknown++;
       else counts.set(id, (counts.get(id) ?? 0) + 1);
@@ -37,6 +37,19 @@ export class PlainVocabulary implements Vocabulary {
       unknown,
       unknownCharacters,
     };
+  }
+
+  idsOf(kind: Occurrences, folded: string): Int32Array {
+    const ids: number[] = [];
+    const visit = (term: string): number => ids.push(this.#idOf(term) ?? -1);
+    if (kind === 'words') visitWordsByLength(this.#analyser, folded, visit);
+    else if (kind === 'characters') visitCharacters(folded, this.#analyser.settings.chars, visit);
+    else visit(folded);
+    return Int32Array.from(ids);
+  }
+
+  #idOf(term: string): number | undefined {
+    return this.#ids.get(term) ?? (this.#analyser.settings.mask ? this.#ids.get(digestOf(term)) : undefined);
   }
 
   terms(): TermList {

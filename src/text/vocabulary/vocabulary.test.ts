@@ -127,6 +127,10 @@ describe('the kernel', () => {
       );
       const fixed = [new KernelVocabulary(textKernel(), analyser, stored), new PlainVocabulary(analyser, stored)];
       for (const document of documents) expect(contentOf(fixed[0], document)).toEqual(contentOf(fixed[1], document));
+      for (const kind of given.chars === 0 ? ['words'] : ['words', 'characters']) {
+        const [listed, specified] = fixed.map((vocabulary) => vocabulary.idsOf(kind, analyser.fold(texts[0])));
+        expect(listed.subarray(0, specified.length).join()).toBe(specified.join());
+      }
     });
     await fc.assert(property, { numRuns: 400 });
   });

@@ -7,6 +7,7 @@ import { columnsToKeep } from '../../../model/sharing.js';
 import { strongestTerms } from '../../../model/strongest-terms.js';
 import { type Command, type Flags, JSON_OPTION } from '../../command.js';
 import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
+import { writeOut } from '../../output.js';
 import { formatDescription } from '../../print/description.js';
 import { formatExplanation } from '../../print/explanation.js';
 import { print, printJson, terminalControls } from '../../print/terminal.js';
@@ -26,13 +27,11 @@ async function explainRows(
 ): Promise<void> {
   const { openFiles } = await import('../../../node/files/read.js');
   const files = openFiles(paths, { ...pickOptions(READ_OPTIONS, flags), onNote: terminalControls.onNote });
+  if (json) return (await import('../../../node/files/explain-job.js')).explainFiles(model, files, writeOut);
   const needs = { labels: 'unused', fields: model.usesFields, keep: columnsToKeep(model) } as const;
   const { blocks } = await files.begin(needs, model.columns);
   for await (const { entries } of files.parse(blocks, needs)) {
-    for (const row of entries) {
-      if (json) printJson({ id: row.id, ...model.explain(row) });
-      else print(`id ${printable(row.id)}\n\n${formatExplanation(model, row, top)}\n`);
-    }
+    for (const row of entries) print(`id ${printable(row.id)}\n\n${formatExplanation(model, row, top)}\n`);
   }
 }
 
