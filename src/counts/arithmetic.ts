@@ -4,6 +4,7 @@ import { checkLimit, LIMITS } from '../base/limits.js';
 import { termCount } from '../text/vocabulary/term-list.js';
 import { unite } from '../text/vocabulary/term-order.js';
 import { type Cells, type Counts, keepTerms, newCells, newTallies, totalsOf } from './counts.js';
+import { gatherDigests, MOST_DIGESTS, relabelDigests } from './row-digests.js';
 
 function trimmed(cells: Cells): Cells {
   const size = cells.starts[cells.starts.length - 1];
@@ -44,9 +45,13 @@ export function keepLabels(counts: Counts, keeps: (label: string, index: number)
     }
   }
   const labelDocuments = counts.labelDocuments.filter((_, label) => isKept[label]);
+  const labels = new Set(counts.labels.filter((_, label) => isKept[label]));
+  const keptOf = (own: string[]): string[] | undefined =>
+    counts.multiLabel || labels.has(own[0]) ? own.filter((label) => labels.has(label)) : undefined;
   const rest = {
     ...counts,
-    labels: counts.labels.filter((_, label) => isKept[label]),
+    labels: [...labels],
+    digests: relabelDigests(counts.digests, keptOf),
     labelDocuments,
     cells: trimmed(cells),
   };
@@ -75,10 +80,14 @@ export function renameLabels(counts: Counts, changes: ReadonlyMap<string, string
       cells.documents[size - 1] += from.documents[cell];
     }
   }
-  return { ...counts, labels, labelDocuments, cells: trimmed(cells) };
+  const digests = relabelDigests(counts.digests, (own) => own.map((label) => changes.get(label) ?? label));
+  return { ...counts, labels, labelDocuments, cells: trimmed(cells), digests };
 }
 
-/** a + b, or with `sign` -1, a - b. Labels and terms stay, even at zero, and nothing checks that a difference is possible. */
+/**
+ * a + b, or with `sign` -1, a - b. Labels and terms stay, even at zero. Nothing checks that a difference is possible, so
+ * it has no digests.
+ */
 export function combine(a: Counts, b: Counts, sign: 1 | -1 = 1): Counts {
   const labels = [...new Set([...a.labels, ...b.labels])].sort(byCodePoint);
   checkLimit(labels.length, LIMITS.labels);
@@ -132,6 +141,7 @@ export function combine(a: Counts, b: Counts, sign: 1 | -1 = 1): Counts {
     terms,
     totals,
     cells: trimmed(cells),
+    digests: sign === 1 && documents <= MOST_DIGESTS && a.digests && b.digests ? gatherDigests([...a.digests, ...b.digests]) : undefined,
   };
 }
 

@@ -1,11 +1,12 @@
 import { accumulate } from '../base/arrays.js';
 import { byCodePoint } from '../base/labels.js';
 import { checkLimit, LIMITS } from '../base/limits.js';
-import type { Bag } from '../text/vocabulary/bag.js';
+import type { Bag, Vocabulary } from '../text/vocabulary/bag.js';
 import { pickTerms, type TermList } from '../text/vocabulary/term-list.js';
 import { inverse, sortedIds } from '../text/vocabulary/term-order.js';
 import { CellTable } from './cell-table.js';
 import { type Cells, type Counts, newCells, totalsOf } from './counts.js';
+import { bagDigester, gatherDigests, keyOf, MOST_DIGESTS } from './row-digests.js';
 
 /**
  * A document with k labels is in k columns. This column holds it 1 - k times, so that all columns add up to the totals,
@@ -16,22 +17,36 @@ const CORRECTION = 0;
 /** Gathers documents, one at a time, into `Counts`. */
 export class Counter {
   readonly #table = new CellTable();
-  readonly #labels = new Map<string, { column: number; documents: number }>();
+  readonly #labels = new Map<string, { column: number; documents: number; key: string }>();
+  readonly #digestOf: ((bag: Bag) => number) | undefined;
+  /** By their labels' key. */
+  readonly #digests = new Map<string, number[]>();
   #documents = 0;
   #multiLabel = false;
 
+  /** Given the vocabulary that its bags come from, it keeps the digests of the documents too. */
+  constructor(vocabulary?: Vocabulary) {
+    this.#digestOf = vocabulary && bagDigester(vocabulary);
+  }
+
   add(bag: Bag, labels: readonly string[]): void {
+    let key = '';
     for (const label of labels) {
       let entry = this.#labels.get(label);
       if (entry === undefined) {
-        entry = { column: this.#labels.size + 1, documents: 0 };
+        entry = { column: this.#labels.size + 1, documents: 0, key: keyOf([label]) };
         checkLimit(entry.column, LIMITS.labels);
         this.#labels.set(label, entry);
       }
       entry.documents++;
+      key = entry.key;
       this.#table.add(bag, entry.column, 1);
     }
-    this.#documents++;
+    if (++this.#documents <= MOST_DIGESTS && this.#digestOf !== undefined) {
+      if (labels.length !== 1) key = keyOf(labels);
+      const digest = this.#digestOf(bag);
+      if (!this.#digests.get(key)?.push(digest)) this.#digests.set(key, [digest]);
+    }
     if (labels.length === 1) return;
     this.#multiLabel = true;
     this.#table.add(bag, CORRECTION, 1 - labels.length);
@@ -60,6 +75,7 @@ export class Counter {
       terms: pickTerms(terms, order),
       totals,
       cells,
+      digests: this.#digestOf && this.#documents <= MOST_DIGESTS ? gatherDigests(this.#digests) : undefined,
     };
   }
 

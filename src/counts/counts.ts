@@ -1,4 +1,5 @@
 import { pickTerms, type TermList, termCount } from '../text/vocabulary/term-list.js';
+import type { RowDigests } from './row-digests.js';
 
 /** How often something was seen, and in how many documents. Doubles hold whole numbers exactly up to 2^53. */
 export interface Tallies {
@@ -25,6 +26,8 @@ export interface Counts {
   /** For each term, over all documents, each counted once however many labels it has. */
   readonly totals: Tallies;
   readonly cells: Cells;
+  /** Of every document. Only the counts of an open model have them, and not past `MOST_DIGESTS`. */
+  readonly digests?: RowDigests;
 }
 
 export function newTallies(length: number): Tallies {

@@ -119,8 +119,8 @@ export class Model {
   }
 
   /**
-   * Takes an example out of an open model, exactly as if it had never been learned. If that would make a count
-   * impossible, it throws and changes nothing.
+   * Takes an example out of an open model, exactly as if it had never been learned. If the model did not learn it,
+   * or has already unlearned it, it throws and changes nothing.
    *
    * @example
    * model.unlearn({ text, label: 'ham' });
@@ -209,7 +209,8 @@ export class Model {
     const row = toRow(example, relabeller);
     const labels = labelsToCount(row.labels, multiLabel, row.unjudged);
     if (labels === undefined) throw new BagwiseError('bad-row', 'the example has no label. Pass { text, label }.');
-    const batch = earlier ?? { vocabulary: createVocabulary(this.#analyser), counter: new Counter(), relabeller };
+    const vocabulary = earlier?.vocabulary ?? createVocabulary(this.#analyser);
+    const batch = earlier ?? { vocabulary, counter: new Counter(vocabulary), relabeller };
     batch.counter.add(batch.vocabulary.bagOf(row), labels);
     return batch;
   }

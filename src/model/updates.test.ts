@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CHINA, rowsOf, textsOf } from '../../test/support/examples.js';
 import { load, train } from '../index.js';
+import { hasSeen } from './seen.js';
 
 const BAYES = { method: 'multinomial' };
 const texts = textsOf([
@@ -98,6 +99,20 @@ describe('an open model', () => {
     expect([...names, 'toString'].map((name) => model.predict(name).predicted)).toEqual([...names, null]);
   });
 
+  it('has the same bytes whether labels are left out or respelt, or never were there', async () => {
+    const rows = [...CHINA, { text: 'Seoul', label: 'maybe' }, { text: 'Beijing', label: 'YES' }];
+    const options = { ...BAYES, labels: ['yes', 'no'] };
+    expect(hex(await train(rows, options))).toBe(hex(await train([...CHINA, { text: 'Beijing', label: 'yes' }], options)));
+  });
+
+  it('knows the texts that it has learned, also by terms that it does not predict with', async () => {
+    const model = await train(CHINA, { ...BAYES, select: 'frequency:1' });
+    const texts = [CHINA[1].text, CHINA[3].text.toUpperCase(), `${CHINA[1].text} Seoul`, 'Chinese Tokyo'];
+    expect(texts.map((text) => hasSeen(model, { text }))).toEqual([true, true, false, false]);
+    model.unlearn(CHINA[1]);
+    expect(hasSeen(model, CHINA[1])).toBe(false);
+  });
+
   it('goes on leaving out the labels that it was trained without', async () => {
     const model = await train(CHINA, { ...BAYES, labels: ['yes', 'no'] });
     const before = hex(model);
@@ -125,6 +140,28 @@ describe('an update is refused, and changes nothing', () => {
       expect.objectContaining({ code, message: expect.stringMatching(message) }),
     );
     expect(hex(model)).toBe(hex(await train(CHINA, BAYES)));
+  });
+
+  // The other rows supply every word, so the counts alone would allow each of these.
+  const ROWS = ['a b', 'a b', 'a c', 'b c', 'a', 'b', 'c', 'a b c', 'a b c'].map((text) => ({ text, label: 'x' }));
+  const OTHER = { text: 'z', label: 'y' };
+
+  it('for a row that was never learned, or is unlearned once too often, also after a save and a merge', async () => {
+    const model = await load((await train([...ROWS.slice(0, 5), OTHER], BAYES)).toBytes());
+    model.merge(await train(ROWS.slice(5), BAYES));
+    model.unlearn({ text: 'C, A!', label: 'X' });
+    const before = hex(model);
+    expect(() => model.unlearn({ text: 'a c', label: 'x' })).toThrow('it lacks 1 row labelled "x"');
+    expect(before).toBe(hex(await train([...ROWS.toSpliced(2, 1), OTHER], BAYES)));
+    model.unlearn(ROWS[4]);
+    expect(() => model.unlearn(ROWS[4])).toThrow(expect.objectContaining({ code: 'mismatch' }));
+  });
+
+  it('for a row with only some of its labels', async () => {
+    const rows = [['x', 'y'], ['x', 'y'], [], []].map((labels, at) => ({ text: at < 1 ? 'a' : 'a b', labels }));
+    const model = await train([...rows, { text: 'a b', labels: ['x'] }], BAYES);
+    expect(() => model.unlearn({ text: 'a', labels: ['x'] })).toThrow(/it lacks 1 row/);
+    model.unlearn({ text: 'a', labels: ['y', 'x'] });
   });
 
   it('for the last row', async () => {

@@ -1,10 +1,11 @@
 import { BagwiseError } from '../base/errors.js';
-import { listed } from '../base/phrases.js';
+import { counted, listed } from '../base/phrases.js';
 import { option } from '../base/remedies.js';
 import { respellings, speltAs } from '../base/spellings.js';
 import { combine, keepLabels, renameLabels, withoutZeros } from '../counts/arithmetic.js';
 import { findImpossible } from '../counts/consistency.js';
 import type { Counts } from '../counts/counts.js';
+import { type RowDigests, subtractDigests } from '../counts/row-digests.js';
 import { CountsComponent, learnedFromCounts } from './components/counts.js';
 import type { ModelData } from './model-data.js';
 
@@ -44,6 +45,17 @@ export function labelsToCount(
   );
 }
 
+const UNLEARN_REMEDY = 'Unlearn only rows that it learned, once each, with the text and label that they had then.';
+
+/** The digests that are left once `taken` are unlearned. It refuses rows that are not among those `learned`. */
+function digestsWithout(learned: RowDigests, taken: RowDigests): RowDigests {
+  for (const [key, { length }] of subtractDigests(taken, learned)) {
+    const rows = `${counted(length, 'row')} labelled ${listed(JSON.parse(key)) || 'with nothing'}`;
+    throw new BagwiseError('mismatch', `the model did not learn all of this: it lacks ${rows}. ${UNLEARN_REMEDY}`);
+  }
+  return subtractDigests(learned, taken);
+}
+
 /** The model that training would give with `change` added to its data or, with `sign` -1, taken from it. */
 export function updated(data: ModelData, change: Counts, sign: 1 | -1): ModelData {
   const { counts, settings } = openPart(data);
@@ -57,13 +69,13 @@ export function updated(data: ModelData, change: Counts, sign: 1 | -1): ModelDat
   if (sign === 1) return { ...data, ...learnedFromCounts(result, settings) };
   const impossible = findImpossible(result);
   if (impossible !== undefined) {
-    const remedy = 'Unlearn only rows that it learned, with the text and label that they had then.';
     throw new BagwiseError(
       'mismatch',
-      `the model did not learn all of this: unlearning it would make ${impossible} impossible. ${remedy}`,
+      `the model did not learn all of this: unlearning it would make ${impossible} impossible. ${UNLEARN_REMEDY}`,
     );
   }
-  const remaining = withoutZeros(result);
+  const digests = counts.digests && kept.digests && digestsWithout(counts.digests, kept.digests);
+  const remaining = { ...withoutZeros(result), digests };
   if (remaining.labels.length === 0) {
     throw new BagwiseError(
       'too-little-data',

@@ -7,6 +7,7 @@ import { WarningTally } from '../formats/pipeline/parse-warnings.js';
 import { addSummaries, type CountSummary } from '../learn/bayes/count.js';
 import { decodeCounts, encodeCounts } from '../model/components/counts.js';
 import { pack, unpack } from '../model/file/container.js';
+import { decodeDigests, encodeDigests } from '../model/file/digest-parts.js';
 import { termCount } from '../text/vocabulary/term-list.js';
 
 export interface Addable<Summary, Shard> {
@@ -21,7 +22,12 @@ const SHARDS = 64;
 interface CountShard extends Pick<Counts, 'labels' | 'multiLabel'> {
   readonly unlabelled: number;
   readonly base64: string;
+  /** It is absent once there are too many rows for digests. */
+  readonly digests?: string;
 }
+
+const toBase64 = (parts: Uint8Array[]): string => Buffer.from(pack(parts)).toString('base64');
+const fromBase64 = (base64: string): Uint8Array[] => unpack(Buffer.from(base64, 'base64'));
 
 function termsByShard({ terms }: Counts): Uint32Array[] {
   const shards = Array.from({ length: SHARDS }, (): number[] => []);
@@ -37,22 +43,24 @@ export const COUNTS: Addable<CountSummary, CountShard> = {
   split({ counts, unlabelled }) {
     const { labels, multiLabel } = counts;
     // What is not counted by term goes with the first shard alone.
-    const termsOnly = { ...counts, documents: 0, labelDocuments: new Float64Array(labels.length) };
+    const termsOnly = { ...counts, documents: 0, labelDocuments: new Float64Array(labels.length), digests: new Map() };
     return termsByShard(counts).map((ids, at) => {
       if (at > 0 && ids.length === 0) return undefined;
-      const bytes = pack(encodeCounts(keepTerms(at === 0 ? counts : termsOnly, ids)));
+      const own = keepTerms(at === 0 ? counts : termsOnly, ids);
       return {
         labels,
         multiLabel,
         unlabelled: at === 0 ? unlabelled : 0,
-        base64: Buffer.from(bytes).toString('base64'),
+        base64: toBase64(encodeCounts(own)),
+        digests: own.digests && toBase64(encodeDigests(own.digests, labels)),
       };
     });
   },
-  parse: (shard) => ({
-    counts: decodeCounts(unpack(Buffer.from(shard.base64, 'base64')), shard),
-    unlabelled: shard.unlabelled,
-  }),
+  parse(shard) {
+    const counts = decodeCounts(fromBase64(shard.base64), shard);
+    const digests = shard.digests === undefined ? undefined : decodeDigests(fromBase64(shard.digests), counts);
+    return { counts: { ...counts, digests }, unlabelled: shard.unlabelled };
+  },
 };
 
 export const EVALUATIONS: Addable<EvaluatorSummary, EvaluatorSummary> = {

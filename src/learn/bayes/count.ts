@@ -32,7 +32,7 @@ export const countJob: Job<CountSetup, readonly Row[], void, CountSummary> = {
   async start({ text, allowsManyLabels }) {
     const analyser = await createAnalyser(text);
     const vocabulary = createVocabulary(analyser);
-    const counter = new Counter();
+    const counter = new Counter(vocabulary);
     let unlabelled = 0;
     return {
       takesFoldedText: analyser.takesFoldedText,

@@ -6,6 +6,7 @@ import { BAYES_OPTIONS, type CountSettings, SELECTION_OPTIONS } from '../../coun
 import type { Analyser } from '../../text/analyser.js';
 import { termCount } from '../../text/vocabulary/term-list.js';
 import { check, decodeJson, encodeJson, type Sections } from '../file/container.js';
+import { decodeDigests, encodeDigests } from '../file/digest-parts.js';
 import type { Header } from '../file/header.js';
 import { decodeNumbers, encodeNumbers } from '../file/numbers.js';
 import { anyObject } from '../file/shapes.js';
@@ -41,7 +42,9 @@ export class CountsComponent implements TermsComponent {
   }
 
   encode(): Sections {
-    return { counts: [encodeJson(parseOptions(COUNT_OPTIONS, this.settings)), ...encodeCounts(this.counts)] };
+    const { digests, labels } = this.counts;
+    const counts = [encodeJson(parseOptions(COUNT_OPTIONS, this.settings)), ...encodeCounts(this.counts)];
+    return digests === undefined ? { counts } : { counts, digests: encodeDigests(digests, labels) };
   }
 
   static decode(sections: Sections, header: Header): CountsComponent {
@@ -52,7 +55,8 @@ export class CountsComponent implements TermsComponent {
     const counts = decodeCounts(parts, header);
     check(parts.length === 0, 'it has parts too many');
     check(!counts.labelDocuments.includes(0) && findImpossible(counts) === undefined, 'its counts are impossible');
-    return new CountsComponent(counts, { method, ...settings });
+    const digests = sections.digests && decodeDigests(sections.digests, counts);
+    return new CountsComponent({ ...counts, digests }, { method, ...settings });
   }
 }
 

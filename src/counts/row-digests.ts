@@ -1,0 +1,83 @@
+// An open model keeps 32 bits for each row that it has learned, so that it can refuse to unlearn any other. A row's
+// digest is the sum of a hash of each of its terms, which is all that the counts know of it.
+import type { Bag, Vocabulary } from '../text/vocabulary/bag.js';
+
+/** For each set of labels, as `keyOf` writes it, the digests of its rows in ascending order. No list is empty. */
+export type RowDigests = ReadonlyMap<string, Uint32Array>;
+
+/** A model that has held more rows than this keeps no digests. */
+export const MOST_DIGESTS = 1_000_000;
+
+export function keyOf(labels: Iterable<string>): string {
+  return JSON.stringify([...new Set(labels)].sort());
+}
+
+/** FNV-1a, and then a step of MurmurHash3's mixer, without which sums of the hashes of like terms would be equal. */
+function hashOf(bytes: Uint8Array, start: number, end: number): number {
+  let hash = 0x811c9dc5;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  return hash ^ (hash >>> 13);
+}
+
+/** Gives the digests of a vocabulary's bags. They do not depend on the ids that the vocabulary gives its terms. */
+export function bagDigester(vocabulary: Vocabulary): (bag: Bag) => number {
+  let hashes = new Int32Array(0);
+  let hashed = 0;
+  function hashNewTerms(): void {
+    const { bytes, starts } = vocabulary.terms();
+    if (hashes.length < starts.length) {
+      const known = hashes;
+      hashes = new Int32Array(2 * starts.length);
+      hashes.set(known);
+    }
+    for (; hashed + 1 < starts.length; hashed++) hashes[hashed] = hashOf(bytes, starts[hashed], starts[hashed + 1]);
+  }
+  return ({ size, ids, counts }) => {
+    let sum = 0;
+    for (let at = 0; at < size; at++) {
+      if (ids[at] >= hashed) hashNewTerms();
+      sum = (sum + Math.imul(counts[at], hashes[ids[at]])) | 0;
+    }
+    return sum >>> 0;
+  };
+}
+
+/** Gathers lists of digests by their keys. A list without a key is left out. */
+export function gatherDigests(lists: Iterable<readonly [string | undefined, ArrayLike<number>]>): RowDigests {
+  const gathered = new Map<string, number[]>();
+  for (const [key, list] of lists) {
+    if (key === undefined || list.length === 0) continue;
+    const all = gathered.get(key) ?? [];
+    for (let at = 0; at < list.length; at++) all.push(list[at]);
+    gathered.set(key, all);
+  }
+  return new Map([...gathered].map(([key, all]) => [key, new Uint32Array(all).sort()]));
+}
+
+/** The digests under other labels. Where `change` gives none, the rows are left out. */
+export function relabelDigests(
+  digests: RowDigests | undefined,
+  change: (labels: string[]) => string[] | undefined,
+): RowDigests | undefined {
+  const newKey = (labels: string[] | undefined): string | undefined => labels && keyOf(labels);
+  return digests && gatherDigests([...digests].map(([key, list]) => [newKey(change(JSON.parse(key))), list]));
+}
+
+/** The digests that `a` has more often than `b` has them. */
+export function subtractDigests(a: RowDigests, b: RowDigests): RowDigests {
+  return gatherDigests(
+    [...a].map(([key, list]) => {
+      const taken = b.get(key);
+      if (taken === undefined) return [key, list];
+      let next = 0;
+      const isLeft = (digest: number): boolean => {
+        while (taken[next] < digest) next++;
+        if (taken[next] !== digest) return true;
+        next++;
+        return false;
+      };
+      return [key, list.filter(isLeft)];
+    }),
+  );
+}
