@@ -141,7 +141,10 @@ export function combine(a: Counts, b: Counts, sign: 1 | -1 = 1): Counts {
     terms,
     totals,
     cells: trimmed(cells),
-    digests: sign === 1 && documents <= MOST_DIGESTS && a.digests && b.digests ? gatherDigests([...a.digests, ...b.digests]) : undefined,
+    digests:
+      sign === 1 && documents <= MOST_DIGESTS && a.digests && b.digests
+        ? gatherDigests([...a.digests, ...b.digests])
+        : undefined,
   };
 }
 

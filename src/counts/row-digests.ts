@@ -21,7 +21,7 @@ function hashOf(bytes: Uint8Array, start: number, end: number): number {
 }
 
 /** Gives the digests of a vocabulary's bags. They do not depend on the ids that the vocabulary gives its terms. */
-export function bagDigester(vocabulary: Vocabulary): (bag: Bag) => number {
+export function bagDigester(vocabulary: Pick<Vocabulary, 'terms'>): (bag: Bag) => number {
   let hashes = new Int32Array(0);
   let hashed = 0;
   function hashNewTerms(): void {

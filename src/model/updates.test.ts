@@ -102,7 +102,9 @@ describe('an open model', () => {
   it('has the same bytes whether labels are left out or respelt, or never were there', async () => {
     const rows = [...CHINA, { text: 'Seoul', label: 'maybe' }, { text: 'Beijing', label: 'YES' }];
     const options = { ...BAYES, labels: ['yes', 'no'] };
-    expect(hex(await train(rows, options))).toBe(hex(await train([...CHINA, { text: 'Beijing', label: 'yes' }], options)));
+    expect(hex(await train(rows, options))).toBe(
+      hex(await train([...CHINA, { text: 'Beijing', label: 'yes' }], options)),
+    );
   });
 
   it('knows the texts that it has learned, also by terms that it does not predict with', async () => {
