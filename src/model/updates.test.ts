@@ -160,7 +160,7 @@ describe('an update is refused, and changes nothing', () => {
   });
 
   it('for a row with only some of its labels', async () => {
-    const rows = [['x', 'y'], ['x', 'y'], [], []].map((labels, at) => ({ text: at < 1 ? 'a' : 'a b', labels }));
+    const rows = [['x', 'y'], [], []].map((labels) => ({ text: 'a', labels }));
     const model = await train([...rows, { text: 'a b', labels: ['x'] }], BAYES);
     expect(() => model.unlearn({ text: 'a', labels: ['x'] })).toThrow(/it lacks 1 row/);
     model.unlearn({ text: 'a', labels: ['y', 'x'] });

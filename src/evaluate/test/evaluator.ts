@@ -90,7 +90,7 @@ export class Evaluator {
         if (earlier !== undefined) this.#labelTokens.set(label, earlier + tokens);
       }
       const answer = this.answerTo(row, bag);
-      const isSeen = hasSeen(this.#model, row, bag);
+      const isSeen = hasSeen(this.#model, row);
       const right = this.#collector.add(row, truth, answer, { probabilities: this.#probabilities, isSeen });
       return { answer, right, isSeen };
     } catch (error) {
