@@ -8,7 +8,9 @@ export {
   type CrossValidation,
   crossValidate,
 } from './evaluate/cross-validation/cross-validate.js';
+export { type Drift, type DriftOptions, drift } from './evaluate/drift/drift.js';
 export { score } from './evaluate/score/score.js';
+export { type Shares, type SharesOptions, shares } from './evaluate/shares/shares.js';
 export { evaluate } from './evaluate/test/evaluate.js';
 export type { EvaluateOptions, ScoreOptions } from './evaluate/test/options.js';
 export { type CalibrateOptions, calibrate } from './learn/calibration/calibrate.js';

@@ -11,7 +11,7 @@ const OF_LABEL = [
   ...under('answered', ['documents', 'precision', 'recall']),
 ];
 
-export const EVALUATION_PATHS: readonly string[] = [
+const EVALUATION_PATHS: readonly string[] = [
   ...['documents', 'accuracy', 'errorRate', 'majorityBaseline', 'kappa', 'calibrationError', 'precisionAt1', 'sampleF'],
   ...INTERVAL,
   ...under('labels.LABEL', OF_LABEL),
@@ -26,6 +26,8 @@ export const TEST_PATHS: readonly string[] = [
   ...under('unseen', EVALUATION_PATHS),
   ...under('by.VALUE', EVALUATION_PATHS),
 ];
+
+export const TRAIN_PATHS: readonly string[] = [...EVALUATION_PATHS, ...under('estimate', EVALUATION_PATHS)];
 
 export const CV_PATHS: readonly string[] = [
   ...EVALUATION_PATHS,
@@ -49,4 +51,9 @@ export const COMPARE_PATHS: readonly string[] = [
   ...['old', 'new'].flatMap((model) => under(model, EVALUATION_PATHS)),
   ...under('labels.LABEL', ['support', 'fixed', 'broken', ...under('old', RATES), ...under('new', RATES)]),
   ...['answered.right', 'answered.wrong'].flatMap((share) => under(share, OF_PAIRED_SHARES)),
+];
+
+export const DRIFT_PATHS: readonly string[] = [
+  ...['documents', 'drifted', 'against.documents'],
+  ...['answered', 'unfamiliar', 'labels.LABEL'].flatMap((share) => under(share, ['share', 'expected', 'drifted'])),
 ];

@@ -27,6 +27,14 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     load: () => import('./commands/evaluation/curve.js'),
   },
   compare: { summary: 'compare two models on the same rows', load: () => import('./commands/evaluation/compare.js') },
+  drift: {
+    summary: 'say whether texts have moved away from earlier ones',
+    load: () => import('./commands/evaluation/drift.js'),
+  },
+  shares: {
+    summary: 'estimate how common each label is, from a labelled sample',
+    load: () => import('./commands/evaluation/shares.js'),
+  },
   terms: { summary: "list each label's most telling terms", load: () => import('./commands/data/terms.js') },
   explain: {
     summary: 'say why a text gets its label, or what a model holds',

@@ -4,6 +4,7 @@ import { labelShares } from '../base/label-shares.js';
 import type { Declarations, Given, Kind, Parsed } from '../base/options.js';
 import { LABEL_OPTIONS } from '../base/relabel.js';
 import { BAYES_OPTIONS, SELECTION_OPTIONS } from '../counts/options.js';
+import type { Model } from '../model/model.js';
 import { METHODS } from '../model/model-data.js';
 import { MIN_FAMILIARITY_OPTION } from '../model/prediction.js';
 import { TEXT_OPTIONS } from '../text/options.js';
@@ -138,4 +139,7 @@ export const REMEMBERED_OPTIONS = {
 /** The options that say what to train. They are the flags of `bagwise train`, in camelCase. */
 export type RecipeOptions = Given<typeof TRAIN_OPTIONS>;
 
-export interface TrainOptions extends RecipeOptions, Controls {}
+export interface TrainOptions extends RecipeOptions, Controls {
+  /** Takes this model's method, text settings, columns and targets. Other options win. */
+  like?: Model;
+}

@@ -68,3 +68,8 @@ export function hasSeen({ data, classifier }: Model, document: Document, bag?: B
   const view = new DataView(seen.buffer, seen.byteOffset, seen.length);
   return isAmong(digest, seen.length / 4, (at) => view.getUint32(4 * at, true));
 }
+
+/** Whether `hasSeen` can tell for this model. */
+export function knowsItsRows({ data }: Model): boolean {
+  return data.final?.seen !== undefined;
+}

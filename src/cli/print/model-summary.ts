@@ -14,18 +14,22 @@ export function outputOption(help: string): Option<string, string> {
   return { kind: text, argument: 'model', short: 'o', help };
 }
 
+/** A model that failed a requirement has no path. */
+type Made = Omit<Saved, 'path'> & Partial<Saved>;
+
 /** Says what was saved. `more` joins the JSON. */
-export function printSummary({ model, path, bytes }: Saved, flags: Flags, more: object = {}): void {
+export function printSummary({ model, path, bytes }: Made, flags: Flags, more: object = {}): void {
   const { method, labels, multiLabel, termCount: terms, trainedOn } = model;
   const { documents } = trainedOn;
   const task = multiLabel ? 'any number a document' : 'one a document';
   const content = `${counted(documents, 'document')}, ${counted(labels.length, 'label')} (${task}), ${counted(terms, 'term')}`;
   if (flags.json) printJson({ id: model.id, method, documents, labels, multiLabel, terms, bytes, ...more });
-  else print(`Saved ${printable(path)} (${method}, ${sized(bytes)}): ${content}.`);
+  else
+    print(`${path === undefined ? 'Not saved' : `Saved ${printable(path)}`} (${method}, ${sized(bytes)}): ${content}.`);
 }
 
 /** Says what was saved, and how good it is estimated to be. */
-export function printTrained(saved: Saved, { assessment, groups }: Omit<Trained, 'model'>, flags: Flags): void {
+export function printTrained(saved: Made, { assessment, groups }: Omit<Trained, 'model'>, flags: Flags): void {
   printSummary(saved, flags, { groups, estimate: assessment?.evaluation });
   if (assessment !== undefined && !flags.json)
     print(`\n${paragraphs(assessment.method, formatEstimate(assessment.evaluation))}`);

@@ -10,6 +10,7 @@ import { type PairedTest, pairedTest } from '../../metrics/comparisons.js';
 import { type Evaluation, evaluationOf, type LabelEvaluation } from '../../metrics/evaluation.js';
 import { ratio } from '../../metrics/statistics.js';
 import { Model } from '../../model/model.js';
+import { columnsToKeep, costOf, type SentModel, sendModel } from '../../model/sharing.js';
 import { checkKnownLabels, evaluatorOptionsOf } from '../test/evaluate.js';
 import { addEvaluatorSummaries } from '../test/evaluator.js';
 import { SCORING_OPTIONS } from '../test/options.js';
@@ -122,15 +123,16 @@ export async function compareInDetail(
   const setup = {
     scoring: { labels, outside: ofNew.outside ?? ofOld.outside },
     // Only a worker asks for the bytes.
-    get models(): [Uint8Array, Uint8Array] {
-      return [old.toBytes(), next.toBytes()];
+    get models(): [SentModel, SentModel] {
+      return [sendModel(old), sendModel(next)];
     },
   };
   const changes = new Changes();
   const { onNote, onProgress, signal } = options;
   const parts = await toSource(examples, options).scan(compareJob([old, next]), setup, {
     ...{ onNote, onProgress, signal },
-    ...{ labels: true, fields: old.usesFields || next.usesFields, columns: next.columns },
+    ...{ labels: 'optional', fields: old.usesFields || next.usesFields, columns: next.columns },
+    ...{ keep: [...new Set([old, next].flatMap(columnsToKeep))], cost: costOf(next) ?? costOf(old) },
     onOutput(rows) {
       for (const row of rows) changes.add(row);
       return onChanged?.(rows);

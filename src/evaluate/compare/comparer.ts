@@ -4,8 +4,8 @@ import type { Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
 import { type Answer, isAnswered, isOutside, judged, labelsOf, sameLabels } from '../../metrics/answer.js';
-import { load } from '../../model/load.js';
 import type { Model } from '../../model/model.js';
+import { receiveModel, type SentModel } from '../../model/sharing.js';
 import { Evaluator, type EvaluatorOptions, type EvaluatorSummary } from '../test/evaluator.js';
 
 /** A row to which the two models give different labels. */
@@ -37,7 +37,7 @@ export interface ComparerSummary {
 }
 
 export interface ComparerSetup {
-  readonly models: readonly [old: Uint8Array, next: Uint8Array];
+  readonly models: readonly [old: SentModel, next: SentModel];
   readonly scoring: EvaluatorOptions;
 }
 
@@ -56,7 +56,7 @@ class Comparer {
   #changedAnswers = 0;
 
   constructor(models: readonly Model[], scoring: EvaluatorOptions) {
-    this.#evaluators = models.map((model) => new Evaluator(model, scoring));
+    this.#evaluators = models.map((model) => new Evaluator(model, { ...scoring, findsSeen: true }));
     this.#outside = scoring.outside;
   }
 
@@ -105,11 +105,15 @@ export function compareJob(held?: readonly Model[]): Job<ComparerSetup, readonly
   return {
     name: 'compare',
     async start(setup) {
-      const comparer = new Comparer(
-        held ?? (await Promise.all(setup.models.map((bytes) => load(bytes)))),
-        setup.scoring,
-      );
-      return { step: (rows) => rows.flatMap((row) => comparer.add(row) ?? []), finish: () => comparer.summary() };
+      const models = held ?? (await Promise.all(setup.models.map(receiveModel)));
+      const comparer = new Comparer(models, setup.scoring);
+      return {
+        step(rows) {
+          for (const scorer of models.flatMap(({ classifier }) => classifier.scorers)) scorer.expect?.(rows);
+          return rows.flatMap((row) => comparer.add(row) ?? []);
+        },
+        finish: () => comparer.summary(),
+      };
     },
   };
 }

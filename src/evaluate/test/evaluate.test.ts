@@ -49,13 +49,25 @@ describe('evaluate', () => {
     expect(await notesOf(model, TRAINING.with(3, { label: 'cow', text: 'moo moo' }))).toEqual([]);
   });
 
+  it('gives the figures of the rows that a final model was not trained on', async () => {
+    const rows = ['cat', 'dog'].flatMap((label) =>
+      [1, 2, 3].map((at) => ({ label, text: `${label} w${at} ${label}${at}` })),
+    );
+    const model = await train(rows, { method: 'svm' });
+    const fresh = rowsOf(['cat', 'cat'], ['cat', 'dog']);
+    const { unseen, ...ofFresh } = await evaluate(model, fresh);
+    expect(unseen).toEqual(ofFresh);
+    expect(await evaluate(model, [...rows, ...fresh])).toMatchObject({ accuracy: 7 / 8, unseen: ofFresh });
+    expect(await notesOf(model, rows.slice(2))).toEqual([expect.stringContaining('training accuracy')]);
+  });
+
   it('lists what it could not score fairly, and fails if the model has none of the labels', async () => {
     const model = await train(TRAINING, { method });
     expect(await notesOf(model, [...TEST, { text: 'meow' }, { label: 'hen', text: 'cluck' }])).toEqual([
       'skipped 1 row with no label.',
       expect.stringMatching(/lacks 1 label .*"hen"/),
     ]);
-    await expect(evaluate(model, rowsOf(['Cat', 'meow']))).rejects.toMatchObject({ code: 'mismatch' });
+    await expect(evaluate(model, rowsOf(['hen', 'meow']))).rejects.toMatchObject({ code: 'mismatch' });
     await expect(evaluate(model, TEST, { labels: 'hen' })).rejects.toMatchObject({ code: 'mismatch' });
     await expect(evaluate(model, [])).rejects.toMatchObject({ code: 'too-little-data' });
     await expect(evaluate(TEST, model)).rejects.toMatchObject({ code: 'bad-option' });

@@ -10,6 +10,7 @@ import { speltAs } from '../../base/spellings.js';
 import { checkRows } from '../../learn/data/checks.js';
 import { type Evaluation, rowsIn, type TestResult } from '../../metrics/evaluation.js';
 import { Model } from '../../model/model.js';
+import { knowsItsRows } from '../../model/seen.js';
 import { columnsToKeep, costOf, type SentModel, sendModel } from '../../model/sharing.js';
 import { checkSlices } from '../slices.js';
 import { addEvaluatorSummaries, type EvaluatorOptions, type EvaluatorSummary, evaluateJob } from './evaluator.js';
@@ -72,7 +73,7 @@ export function evaluatorOptionsOf(model: Model, options: { readonly labels?: un
   const labels = labelsIn(options.labels, model.labels) ?? model.chosenLabels;
   return {
     labels: labels && speltAs(model.labels, labels),
-    outside,
+    outside: outside ?? model.data.final?.policy.outside,
     by,
     thresholds: parseOptions(THRESHOLD_OPTIONS, options),
   };
@@ -86,7 +87,8 @@ export function concludeEvaluation(
 ): Findings {
   const { labels: chosen, outside, by } = evaluatorOptionsOf(model, options);
   const { dropped, unlabelled, labelTokens, ...result } = addEvaluatorSummaries(parts);
-  const findings = findingsOf([result], parseOptions(EVALUATE_OPTIONS, options).beta);
+  const unseenTally = result.unseen ?? (knowsItsRows(model) ? result.tally : undefined);
+  const findings = findingsOf([{ ...result, unseen: unseenTally }], parseOptions(EVALUATE_OPTIONS, options).beta);
   const { evaluation } = findings;
   checkRows(rowsIn(evaluation) + dropped, unlabelled, options);
   if (chosen !== undefined) checkChosenLabels(evaluation, dropped, chosen, options);

@@ -18,6 +18,8 @@ export interface EvaluatorOptions extends CollectorOptions {
   readonly labels?: readonly string[];
   /** In place of those that the model stores. */
   readonly thresholds?: DecisionOptions;
+  /** Whether to tell the model's training rows from the others. Held-out rows need no such look-up. */
+  readonly findsSeen?: boolean;
   /** Receives each row's prediction. Only for work on the calling thread. */
   readonly onPrediction?: (row: Row, prediction: Prediction) => void;
 }
@@ -41,27 +43,28 @@ export class Evaluator {
   readonly #hidesLabels: boolean;
   readonly #collector: ResultCollector;
   readonly #labelTokens: Map<string, number>;
-  #probabilities: Probabilities | undefined;
+  /** Of the latest answer. */
+  readonly #probabilities: Probabilities;
   #unlabelled = 0;
   #dropped = 0;
 
   constructor(model: Model, options: EvaluatorOptions) {
     const { labels, multiLabel } = model;
-    const { policy } = model.data.final ?? {};
-    const outside = options.outside ?? policy?.outside;
+    const { outside } = options;
     const chosen = options.labels && new Set([...options.labels, outside]);
     this.#model = model;
     this.#classifier = model.classifier;
+    this.#probabilities = { labels, values: model.classifier.decider.probabilities };
     this.#options = options;
     this.#chosen = chosen;
     this.#hidesLabels = multiLabel && chosen !== undefined && labels.some((label) => !chosen.has(label));
-    const familiarity = outside !== undefined && policy?.typicalities !== undefined;
+    const familiarity = outside !== undefined && model.data.final?.policy.typicalities !== undefined;
     this.#decision = {
       ...options.thresholds,
       familiarity,
       top: this.#hidesLabels ? labels.length : multiLabel ? 1 : undefined,
     };
-    this.#collector = new ResultCollector({ ...options, outside });
+    this.#collector = new ResultCollector(options);
     this.#labelTokens = new Map(labels.map((label) => [label, 0]));
   }
 
@@ -90,7 +93,7 @@ export class Evaluator {
         if (earlier !== undefined) this.#labelTokens.set(label, earlier + tokens);
       }
       const answer = this.answerTo(row, bag);
-      const isSeen = hasSeen(this.#model, row);
+      const isSeen = this.#options.findsSeen === true && hasSeen(this.#model, row);
       const right = this.#collector.add(row, truth, answer, { probabilities: this.#probabilities, isSeen });
       return { answer, right, isSeen };
     } catch (error) {
@@ -99,10 +102,7 @@ export class Evaluator {
   }
 
   answerTo(row: Row, bag?: Bag): Answer {
-    const { decider, labels } = this.#classifier;
-    const scored = this.#classifier.score(row, bag);
-    const prediction = decider.decide(scored, this.#decision);
-    this.#probabilities = { labels, values: decider.probabilities };
+    const prediction = this.#classifier.predict(row, this.#decision, bag);
     this.#options.onPrediction?.(row, prediction);
     return this.#hidesLabels ? this.#withChosenLabels(prediction) : prediction;
   }
@@ -140,7 +140,7 @@ export function evaluateJob(held?: Model): Job<EvaluatorSetup, readonly Row[], v
     async start(setup) {
       const { labels, thresholds, mistakes, outside, by } = setup;
       const model = held ?? (await receiveModel(setup.model));
-      const evaluator = new Evaluator(model, { labels, thresholds, mistakes, outside, by });
+      const evaluator = new Evaluator(model, { labels, thresholds, mistakes, outside, by, findsSeen: true });
       return {
         step(rows) {
           for (const scorer of model.classifier.scorers) scorer.expect?.(rows);

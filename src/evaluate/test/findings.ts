@@ -9,7 +9,7 @@ import { type Mistake, Mistakes, surestMistakes } from './mistakes.js';
 /** What scoring some documents gives, as plain data. */
 export interface PartialResult {
   readonly tally: TallyData;
-  /** Of the rows that training did not have. Absent where that is all of them. */
+  /** Of the rows that training did not have. It may be absent where that is all of them. */
   readonly unseen?: TallyData;
   /** One for each value of the column that `by` names. */
   readonly slices?: readonly (readonly [value: string, tally: TallyData])[];
@@ -108,9 +108,10 @@ export function addResults(parts: readonly PartialResult[]): PartialResult {
 export function findingsOf(parts: readonly PartialResult[], beta: number, groups?: number): Findings {
   const result = addResults(parts);
   const { tally, unseen, slices } = result;
+  const ofAll = evaluationOf(tally, beta, groups);
   const evaluation = {
-    ...evaluationOf(tally, beta, groups),
-    ...(unseen && { unseen: evaluationOf(unseen, beta) }),
+    ...ofAll,
+    ...(unseen && { unseen: unseen === tally ? ofAll : evaluationOf(unseen, beta) }),
     ...(slices && { by: slices.map(([value, ofSlice]) => ({ value, ...evaluationOf(ofSlice, beta) })) }),
   };
   return { ...result, evaluation };

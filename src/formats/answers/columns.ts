@@ -14,6 +14,12 @@ export interface AnswerShape {
   readonly top?: number;
   readonly label?: string;
   readonly prefix?: string;
+  /** Labels that each get a column of 0 and 1. */
+  readonly wideLabels?: readonly string[];
+}
+
+function bitOf(label: string, { predicted, predictedLabels }: RowAnswer): string {
+  return (predictedLabels?.includes(label) ?? predicted === label) ? '1' : '0';
 }
 
 /** The columns that `predict` adds to a row. */
@@ -21,12 +27,13 @@ export class AnswerColumns {
   /** As they are written, with the prefix. */
   readonly names: readonly string[];
   readonly #keys: readonly (keyof RowAnswer)[];
+  readonly #wideLabels: readonly string[];
   readonly #jsonNames: readonly string[];
   readonly #jsonByString = new Map<string, string>();
   /** Spares nearly every row a search of its keys. */
   readonly #mayClash: RegExp;
 
-  constructor({ multiLabel, familiarity, top, label, prefix = '' }: AnswerShape) {
+  constructor({ multiLabel, familiarity, top, label, prefix = '', wideLabels = [] }: AnswerShape) {
     this.#keys = [
       'predicted',
       ...(multiLabel ? (['predictedLabels'] as const) : []),
@@ -37,7 +44,13 @@ export class AnswerColumns {
       ...(top === undefined ? [] : (['top'] as const)),
       ...(label === undefined ? [] : (['probability'] as const)),
     ];
-    this.names = this.#keys.map((key) => prefix + key);
+    const taken = this.#keys.find((key) => wideLabels.includes(key));
+    if (taken !== undefined) {
+      const problem = `${option('wide')} has no column for the label ${quoted(taken)}, because an answer has one of that name.`;
+      throw new BagwiseError('bad-option', `${problem} Train with ${option('rename', `${taken}=${taken}_label`)}.`);
+    }
+    this.#wideLabels = wideLabels;
+    this.names = [...this.#keys, ...wideLabels].map((name) => prefix + name);
     this.#jsonNames = this.names.map(printableJson);
     this.#mayClash = new RegExp(`(?:${this.#keys.join('|')})"\\s*:`);
   }
@@ -56,7 +69,7 @@ export class AnswerColumns {
 
   /** The text of a JSON object with the answer's members after its own. */
   appendTo(json: string, answer: RowAnswer, place: Place): string {
-    if (this.#mayClash.test(json)) this.checkAgainst(membersOf(json).keys(), place);
+    if (this.#wideLabels.length > 0 || this.#mayClash.test(json)) this.checkAgainst(membersOf(json).keys(), place);
     const open = json.slice(0, -1).trimEnd();
     return open + this.membersOf(answer).slice(open === '{' ? 1 : 0);
   }
@@ -68,6 +81,9 @@ export class AnswerColumns {
       const value = answer[this.#keys[at]];
       if (value === undefined) continue;
       line += `,${this.#jsonNames[at]}:${this.#jsonOf(value)}`;
+    }
+    for (let at = 0; at < this.#wideLabels.length; at++) {
+      line += `,${this.#jsonNames[this.#keys.length + at]}:${bitOf(this.#wideLabels[at], answer)}`;
     }
     return `${line}}`;
   }
@@ -81,8 +97,10 @@ export class AnswerColumns {
 
   /** A list goes into its cell as JSON. */
   cellsOf(answer: RowAnswer): string[] {
-    return this.#keys.map((key) =>
+    const cells = this.#keys.map((key) =>
       Array.isArray(answer[key]) ? JSON.stringify(answer[key]) : String(answer[key] ?? ''),
     );
+    for (const label of this.#wideLabels) cells.push(bitOf(label, answer));
+    return cells;
   }
 }

@@ -52,13 +52,18 @@ function refuseUnknown(requires: readonly string[]): void {
   );
 }
 
-export async function decodeModel(bytes: Uint8Array): Promise<ModelData> {
+/** Checks a file and its header, and leaves its components undecoded. */
+export function openSections(bytes: Uint8Array): { header: Header; requires: string[]; sections: Sections } {
   const parts = unpack(bytes);
   const sections = versionOf(bytes) === 1 ? sectionsOfFormat1(parts) : toSections(parts);
   const json = decodeJson(sections.header?.[0]);
   const { requires } = object({ requires: array(string) })(json);
   refuseUnknown(requires);
-  const header = toHeader(json);
+  return { header: toHeader(json), requires, sections };
+}
+
+export async function decodeModel(bytes: Uint8Array): Promise<ModelData> {
+  const { header, requires, sections } = openSections(bytes);
   const kinds = Object.keys(DECODERS).filter((kind) => requires.includes(kind));
   const [terms, ...others] = await Promise.all(kinds.map(async (kind) => DECODERS[kind](sections, header)));
   check(terms !== undefined, 'its weights are missing');

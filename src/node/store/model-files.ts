@@ -6,6 +6,8 @@ import { parseOptions, refuseUnknown } from '../../base/options.js';
 import type { Encoder } from '../../encoder/encoder.js';
 import type { EncoderName } from '../../encoder/name.js';
 import { checkMagic } from '../../model/file/container.js';
+import type { Header } from '../../model/file/header.js';
+import { openSections } from '../../model/file/model-file.js';
 import { openModel } from '../../model/load.js';
 import { Model } from '../../model/model.js';
 import { systemError } from '../system-error.js';
@@ -22,6 +24,11 @@ async function readModelFile(path: string | URL): Promise<Uint8Array> {
   } finally {
     await file.close();
   }
+}
+
+/** @internal What a model's file says of it, without its weights or its encoder. */
+export async function readModelHeader(path: string): Promise<Header> {
+  return openSections(await readModelFile(path).catch((error) => Promise.reject(systemError(error, path)))).header;
 }
 
 /**

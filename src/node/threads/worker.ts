@@ -12,6 +12,7 @@ const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> =
   explain: async () => overBlocks((await import('../files/explain-job.js')).explainJob),
   evaluate: async () => overBlocks((await import('../../evaluate/test/evaluator.js')).evaluateJob()),
   compare: async () => overBlocks((await import('../../evaluate/compare/comparer.js')).compareJob()),
+  traffic: async () => overBlocks((await import('../../evaluate/drift/traffic.js')).trafficJob()),
   collect: async () => overBlocks((await import('../../learn/data/dataset.js')).collectJob),
   encode: async () => (await import('../../encoder/encode-job.js')).encodeJob,
   head: async () => (await import('../../learn/encoder/head-job.js')).headJob,

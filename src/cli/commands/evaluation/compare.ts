@@ -5,10 +5,10 @@ import { SCORING_OPTIONS } from '../../../evaluate/test/options.js';
 import { recordWriter } from '../../../formats/answers/records.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
 import { openFiles } from '../../../node/files/read.js';
-import { loadModel } from '../../../node/store/model-files.js';
 import { rowsWith } from '../../../node/store/output-kinds.js';
 import { type Command, JSON_OPTION } from '../../command.js';
 import { COMPARE_PATHS } from '../../figure-paths.js';
+import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
 import { OUTPUT_OPTION, outputFile } from '../../output.js';
 import { formatComparison } from '../../print/comparison.js';
 import { print, printJson } from '../../print/terminal.js';
@@ -33,6 +33,7 @@ export const command: Command = {
     'Without labels in the data, it says only what changed. The verdict rests on rows that neither model was trained on.',
   options: {
     Comparison: { ...SCORING_OPTIONS, ...REQUIRE_OPTION, ...CHANGES_OPTION, ...JSON_OPTION, ...REPORT_OPTION },
+    Model: MODEL_OPTIONS,
     Input: READ_OPTIONS,
   },
   examples: [
@@ -44,7 +45,7 @@ export const command: Command = {
     const requirements = new Requirements(flags, COMPARE_PATHS);
     const reporter = new Reporter(flags, paths);
     const files = openFiles(paths, pickOptions(READ_OPTIONS, flags));
-    const models = [await loadModel(oldPath), await loadModel(newPath)];
+    const models = [await modelAt(oldPath, flags), await modelAt(newPath, flags)];
     const inputs = [oldPath, newPath, ...(await files.paths())];
     requirements.checkLabels([...new Set(models.flatMap(({ labels }) => labels))]);
     reporter.check(inputs);

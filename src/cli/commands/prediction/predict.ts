@@ -1,4 +1,5 @@
-import { anyText, choice } from '../../../base/kinds.js';
+import { BagwiseError } from '../../../base/errors.js';
+import { anyText, choice, toggle } from '../../../base/kinds.js';
 import { type Declarations, type Parsed, parseOptions, pickOptions } from '../../../base/options.js';
 import { printable } from '../../../base/printable.js';
 import { formByEnding } from '../../../formats/answers/output-forms.js';
@@ -23,16 +24,19 @@ const OPTIONS = {
     argument: 'form',
     help: "csv, tsv, jsonl or labels (default: by -o's ending, else a table or, into a pipe, jsonl)",
   },
+  wide: { kind: toggle, help: 'also write a column of 0 and 1 for each label' },
   ...ANSWER_OPTIONS,
   ...JSON_OPTION,
 } as const satisfies Declarations;
 
-function formOf({ output, to, json }: Parsed<typeof OPTIONS>): Form {
+function formOf({ output, to, json, wide }: Parsed<typeof OPTIONS>): Form {
+  if (wide && to === 'labels')
+    throw new BagwiseError('bad-option', '--wide adds columns, and --to labels has none. Pass --to csv.');
   if (output !== undefined && output !== '-') {
     const byEnding = formByEnding(output);
     return to ?? byEnding;
   }
-  return to ?? (process.stdout.isTTY && !json ? 'terminal' : 'jsonl');
+  return to ?? (process.stdout.isTTY && !json ? (wide ? 'tsv' : 'terminal') : 'jsonl');
 }
 
 export const command: Command = {
@@ -50,13 +54,18 @@ export const command: Command = {
     const form = formOf(options);
     const model = await modelAt(modelPath, flags);
     checkAnswerOptions(model, options);
-    const settings = { ...options, form, multiLabel: model.multiLabel };
+    const settings = {
+      ...options,
+      form,
+      multiLabel: model.multiLabel,
+      wideLabels: options.wide ? model.labels : undefined,
+    };
     const kind = form === 'labels' ? labelsFile(model.labels.map(printable)) : ANSWERS_FILE;
     const shown = async (write: Write): Promise<Write> =>
       form === 'terminal' ? (await import('../../print/answer-table.js')).asTable(model.labels, write) : write;
 
     if (options.text !== undefined) {
-      if (options.json && options.output === undefined) {
+      if (options.json && options.output === undefined && !options.wide) {
         return printJson(model.predict(options.text, pickOptions(PREDICT_OPTIONS, flags)));
       }
       const forText = { ...settings, layout: { names: ['text'] } };
