@@ -16,22 +16,22 @@ function halfSipHash(start: usize, length: u32): u32 {
   let c = a ^ 0x6c796765;
   let d = b ^ 0x74656462;
   const last = length & ~3;
-  for (let at: u32 = 0; at <= last + 8; at += 4) {
-    let word = at <= last ? load<u32>(start + at) : 0;
-    if (at === last) word = (word & ((1 << (8 * (length & 3))) - 1)) | (length << 24);
-    if (at === last + 4) c ^= 0xff;
+  for (let at: u32 = 0; at <= last + 12; at += 4) {
+    const loaded = load<u32>(start + at);
+    const tail = (loaded & ((1 << (8 * (length & 3))) - 1)) | (length << 24);
+    // The length of a term cannot be predicted, so there is no branch on it but the loop's.
+    const word = select<u32>(loaded, select<u32>(tail, 0, at === last), at < last);
+    c ^= select<u32>(0xff, 0, at === last + 4);
     d ^= word;
-    for (let round = 0; round < 2; round++) {
-      a += b;
-      b = rotl<u32>(b, 5) ^ a;
-      c += d;
-      d = rotl<u32>(d, 8) ^ c;
-      a = rotl<u32>(a, 16) + d;
-      d = rotl<u32>(d, 7) ^ a;
-      c += b;
-      b = rotl<u32>(b, 13) ^ c;
-      c = rotl<u32>(c, 16);
-    }
+    a += b;
+    b = rotl<u32>(b, 5) ^ a;
+    c += d;
+    d = rotl<u32>(d, 8) ^ c;
+    a = rotl<u32>(a, 16) + d;
+    d = rotl<u32>(d, 7) ^ a;
+    c += b;
+    b = rotl<u32>(b, 13) ^ c;
+    c = rotl<u32>(c, 16);
     a ^= word;
   }
   return b ^ d;
@@ -42,13 +42,15 @@ export function digest(start: usize, length: u32): u32 {
   const first = <u32>load<u8>(start);
   const kind = first < MARK ? first : 0;
   if (((kinds >> kind) & 1) === 0) return 0;
-  const mark = DIGEST + <u32>(kind !== 0);
-  store<u8>(DIGEST, kind);
-  store<u8>(mark, MARK);
-  let rest = halfSipHash(start, length);
-  for (let digit: u32 = 1; digit <= 5; digit++) {
-    store<u8>(mark + digit, 33 + (rest % 85));
-    rest /= 85;
-  }
-  return <u32>(mark - DIGEST) + 6;
+  const hash = inline.always(halfSipHash(start, length));
+  const digits =
+    <u64>(hash % 85) |
+    ((<u64>((hash / 85) % 85)) << 8) |
+    ((<u64>((hash / 7225) % 85)) << 16) |
+    ((<u64>((hash / 614125) % 85)) << 24) |
+    ((<u64>(hash / 52200625)) << 32);
+  const marked = ((digits + 0x2121212121) << 8) | MARK;
+  // One store of a whole vector, because the look-up loads one, and would wait for narrower stores to reach the cache.
+  v128.store(DIGEST, i64x2(kind === 0 ? marked : (marked << 8) | kind, 0));
+  return kind === 0 ? 6 : 7;
 }

@@ -1,7 +1,7 @@
 import { type Document, fieldOf } from '../base/documents.js';
 import type { Analyser } from './analyser.js';
 import type { Range } from './options.js';
-import { ACCENTED, stripAccents } from './rewriting/accents.js';
+import { ACCENT, stripAccents } from './rewriting/accents.js';
 import { lowerCase, normalise } from './tokens/normalise.js';
 import { chunksOf, type Span } from './tokens/tokenise.js';
 
@@ -58,8 +58,8 @@ export function visitCharacters(text: string, [shortest, longest]: Range, visit:
 export function visitPlainSpellings(analyser: Analyser, normalised: string, visit: TermVisitor): void {
   if (analyser.settings.ngrams[0] !== 1) return;
   let end = 0;
-  for (let { index: start } of normalised.matchAll(ACCENTED)) {
-    if (start < end) continue;
+  for (ACCENT.lastIndex = 0; ACCENT.test(normalised); ACCENT.lastIndex = end) {
+    let start = ACCENT.lastIndex;
     for (end = start; normalised.charCodeAt(end) > SPACE; ) end++;
     while (normalised.charCodeAt(start - 1) > SPACE) start--;
     const chunk = normalised.slice(start, end);

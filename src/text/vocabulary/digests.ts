@@ -11,30 +11,28 @@ const [FIRST_DIGIT, BASE, DIGITS] = [33, 85, 5];
 const rotate = (word: number, bits: number): number => (word << bits) | (word >>> (32 - bits));
 
 /**
- * HalfSipHash-2-4 (Aumasson and Bernstein) under the key 0, 1, … 7. Its state is four times as wide as its result, so
+ * HalfSipHash-1-3 (Aumasson and Bernstein) under the key 0, 1, … 7. Its state is four times as wide as its result, so
  * unlike FNV or MurmurHash it cannot be run backwards.
  */
 export function halfSipHash(bytes: Uint8Array, start: number, end: number): number {
   let [a, b] = [0x03020100, 0x07060504];
   let [c, d] = [a ^ 0x6c796765, b ^ 0x74656462];
-  // After the last word, which carries the length, come two steps without one.
+  // After the last word, which carries the length, come three rounds without one.
   const last = end - ((end - start) & 3);
-  for (let at = start; at <= last + 8; at += 4) {
+  for (let at = start; at <= last + 12; at += 4) {
     let word = at === last ? (end - start) << 24 : 0;
     for (let byte = 0; byte < 4 && at + byte < end; byte++) word |= bytes[at + byte] << (8 * byte);
     if (at === last + 4) c ^= 0xff;
     d ^= word;
-    for (let round = 0; round < 2; round++) {
-      a = (a + b) | 0;
-      b = rotate(b, 5) ^ a;
-      c = (c + d) | 0;
-      d = rotate(d, 8) ^ c;
-      a = (rotate(a, 16) + d) | 0;
-      d = rotate(d, 7) ^ a;
-      c = (c + b) | 0;
-      b = rotate(b, 13) ^ c;
-      c = rotate(c, 16);
-    }
+    a = (a + b) | 0;
+    b = rotate(b, 5) ^ a;
+    c = (c + d) | 0;
+    d = rotate(d, 8) ^ c;
+    a = (rotate(a, 16) + d) | 0;
+    d = rotate(d, 7) ^ a;
+    c = (c + b) | 0;
+    b = rotate(b, 13) ^ c;
+    c = rotate(c, 16);
     a ^= word;
   }
   return (b ^ d) >>> 0;

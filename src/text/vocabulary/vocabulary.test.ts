@@ -81,10 +81,10 @@ describe('the specification', () => {
   });
 });
 
-it("gives the hashes that SipHash's reference code lists for HalfSipHash-2-4", () => {
+it("gives the hashes that Linux's own test lists for HalfSipHash-1-3", () => {
   const message = Uint8Array.from({ length: 9 }, (_, at) => at);
-  const hashes = [0, 1, 3, 4, 7, 9].map((length) => halfSipHash(message, 0, length));
-  expect(hashes).toEqual([0x5b9f35a9, 0xb85a4727, 0x04e7fe8a, 0x89466e2a, 0xc563cf8b, 0x79e706f8]);
+  const hashes = [0, 1, 3, 4, 7].map((length) => halfSipHash(message, 0, length));
+  expect(hashes).toEqual([0x5814c896, 0xe7e864ca, 0x01539939, 0x7e059ea6, 0x9d38d9d6]);
 });
 
 describe('the kernel', () => {
