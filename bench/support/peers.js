@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -47,4 +47,34 @@ export const vwPredict = (data, model) => vowpalWabbit('-d', data, '-t', '-i', m
 export function javaScript(...args) {
   if (!existsSync(peerFile('node_modules'))) install('npm', 'ci', '--prefix', peerFile(''), '--ignore-scripts');
   return [process.execPath, peerFile('classify.js'), ...args];
+}
+
+/** The Node 24 that BAGWISE_NODE_24 names, or else one that is installed from conda-forge on first use. */
+export function node24() {
+  const path = process.env.BAGWISE_NODE_24 ?? join(CACHE, 'node24/bin/node');
+  if (!existsSync(path))
+    install('micromamba', 'create', '-y', '-p', join(CACHE, 'node24'), '-c', 'conda-forge', 'nodejs=24');
+  return path;
+}
+
+const ONNX_MODEL = 'Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9/onnx/model_quantized.onnx';
+
+/** A folder with ONNX Runtime's two packages, which are large, and the quantised copy of the `english` encoder. */
+export async function onnxRuntime() {
+  const folder = join(CACHE, 'onnx');
+  if (!existsSync(join(folder, 'model.onnx'))) {
+    install(
+      'npm',
+      'install',
+      '--prefix',
+      folder,
+      '--ignore-scripts',
+      'onnxruntime-web@1.31.1',
+      'onnxruntime-node@1.31.1',
+    );
+    const response = await fetch(`${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${ONNX_MODEL}`);
+    if (!response.ok) stop(`The benchmark could not download ${ONNX_MODEL}: status ${response.status}.`);
+    writeFileSync(join(folder, 'model.onnx'), Buffer.from(await response.arrayBuffer()));
+  }
+  return folder;
 }

@@ -29,12 +29,27 @@ function update(model) {
   why.textContent = abstained ? 'The model cannot tell where this belongs.' : reasons.map(reasonFor).join('');
 }
 
+async function bytesOf(name) {
+  const response = await fetch(name);
+  if (!response.ok) throw new Error(`${name} gave ${response.status}. Make it first: see README.md.`);
+  return response.arrayBuffer();
+}
+
+/** Only a model that was trained with an encoder makes the page fetch one, and the code to run it. */
+async function loadWithEncoder(bytes) {
+  try {
+    return await load(bytes);
+  } catch (error) {
+    if (error.code !== 'mismatch') throw error;
+    const { loadEncoder } = await import('bagwise/encoder');
+    return load(bytes, { encoder: await loadEncoder(await bytesOf('tickets.encoder')) });
+  }
+}
+
 try {
   verdict.textContent = 'Loading the model…';
   why.textContent = '';
-  const response = await fetch('tickets.bagwise');
-  if (!response.ok) throw new Error(`tickets.bagwise gave ${response.status}. Train it first: see README.md.`);
-  const model = await load(new Uint8Array(await response.arrayBuffer()));
+  const model = await loadWithEncoder(await bytesOf('tickets.bagwise'));
   input.addEventListener('input', () => update(model));
   update(model);
 } catch (error) {

@@ -27,7 +27,9 @@ export function checkAnswerOptions(model: Model, options: Parsed<typeof ANSWER_O
   if (!model.calibrated && (options.minConfidence ?? options.minProbability) !== undefined) {
     warn(
       terminalControls,
-      "this model's probabilities are over-sure, so a threshold means little. Train it with --calibrate.",
+      model.open
+        ? "this model's probabilities are over-sure, so a threshold means little. Train it with --calibrate."
+        : "this model's confidence is not calibrated, so a threshold means little. Run `bagwise calibrate` on a labelled sample.",
     );
   }
 }

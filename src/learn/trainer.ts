@@ -44,7 +44,7 @@ interface Tokenised {
   head?: MemberFitter;
 }
 
-function trainingSizeOf(task: Task, corpus: Corpus): TrainingSize {
+export function trainingSizeOf(task: Task, corpus: Corpus): TrainingSize {
   const labelTokens = task.labels.map(() => 0);
   for (const row of task.rows) {
     const tokens = tokensIn(bagAt(corpus, row));

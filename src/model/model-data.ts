@@ -44,7 +44,8 @@ export const UNFAMILIAR = 0.05;
 /** What only a final model has. */
 export interface Final {
   readonly policy: DecisionPolicy;
-  readonly estimate: Estimate;
+  /** A model that has seen no labelled row has none, and is not calibrated. */
+  readonly estimate?: Estimate;
   readonly trainedOn: TrainingSize;
   /** The training options that no other part holds, such as its targets, so that it can be trained again alike. */
   readonly trainedWith?: Readonly<Record<string, unknown>>;

@@ -56,7 +56,7 @@ export class Model {
     return this.#data.multiLabel;
   }
 
-  /** Whether `learn`, `unlearn` and `merge` work. A model that is not open is calibrated, and has an `estimate`. */
+  /** Whether `learn`, `unlearn` and `merge` work. Any other model has an `estimate`, unless it has seen no labelled row. */
   get open(): boolean {
     return this.#data.final === undefined;
   }
@@ -173,7 +173,7 @@ export class Model {
 
   /** @internal */
   get calibrated(): boolean {
-    return !this.open;
+    return this.#data.final?.estimate !== undefined;
   }
 
   /** @internal */

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
+import { loadEncoder } from '../../src/encoder.js';
 import { train } from '../../src/index.js';
 import { accessibilityFaultsOf, atBothWidths, fill, shows, textsOf } from '../support/browser.js';
 import { workspace } from '../support/command.js';
 import { bundle, host, WITH_WASM } from '../support/static-site.js';
+import { prepared } from '../support/tiny-encoder.js';
 
 const LONG = 'delivery'.repeat(20);
 const ROWS = [
@@ -47,6 +49,20 @@ export function exampleSuite(open, browser) {
     await shows(page, '#why').toMatch(
       /^billing: mostly because of “refund”.*\n(delivery)+: mostly because of .*“parcel”/,
     );
+  });
+
+  it('fetches an encoder for a model that has one, and answers as Node does', async () => {
+    const bytes = await prepared();
+    const rows = ['my card', 'lost card', 'my parcel', 'lost parcel'].map((text) => ({
+      text,
+      label: text.split(' ')[1],
+    }));
+    const model = await train(rows, { encoder: await loadEncoder(bytes) });
+    const { page, errors } = await open(await host({ ...(await siteOf(model)), 'tickets.encoder': bytes }, WITH_WASM));
+    await fill(page, '#text', 'where is my parcel? 你好');
+    const { best, confidence } = model.predict('where is my parcel? 你好');
+    await shows(page, '#labels li').toMatch(new RegExp(`^${best}${Math.round(100 * confidence)}%`));
+    expect(errors).toEqual([]);
   });
 
   it('says how to serve it when it is opened as a file', async () => {

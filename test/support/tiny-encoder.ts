@@ -1,6 +1,8 @@
 // Made-up encoders of a few thousand random weights, laid out as sentence-transformers lays out real ones.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { loadEncoder } from '../../src/encoder/encoder.js';
+import { prepare } from '../../src/encoder/prepare.js';
 
 const WIDTH = 32;
 const INNER = 48;
@@ -167,3 +169,16 @@ export function writeFolder(folder, files) {
   }
   return folder;
 }
+
+/** The bytes of the prepared file for a repository's files. */
+export function prepared(files = tinyEncoder(), name = 'tiny') {
+  const open = async (path) =>
+    files[path] && {
+      name: path,
+      size: files[path].length,
+      read: async (start, length) => new Uint8Array(files[path].subarray(start, start + length)),
+    };
+  return prepare({ name, open });
+}
+
+export const loadTiny = async (options) => loadEncoder(await prepared(tinyEncoder(options)));

@@ -17,7 +17,9 @@ function settingRows(settings: ModelDescription['settings']): string[][] {
     .map(([name, value]) => [flagOf(name), spelt(name, value)]);
 }
 
-function estimateRows({ estimate, multiLabel, minConfidence }: ModelDescription): string[][] {
+function estimateRows({ estimate, open, multiLabel, minConfidence }: ModelDescription): string[][] {
+  if (estimate === undefined && !open)
+    return [['estimate', 'none, and its confidence is not calibrated: run `bagwise calibrate`']];
   if (estimate === undefined) return [['estimate', 'none: `bagwise test` and `bagwise cv` measure an open model']];
   const { documents, accuracy, majorityBaseline, micro, macro, answered } = estimate;
   const scope = `95% interval ${formatInterval(estimate)}, on ${counted(documents, 'held-out document')}`;
@@ -49,6 +51,6 @@ export function formatDescription(
   const lists = strongest.map(({ label, terms }) => [label, terms.map(({ term }) => term).join(' · ')]);
   return paragraphs(
     table(facts, { header: false, align: 'll' }),
-    table([['label', 'strongest terms'], ...lists], { align: 'll' }),
+    terms === 0 ? '' : table([['label', 'strongest terms'], ...lists], { align: 'll' }),
   );
 }

@@ -3,6 +3,7 @@ import type { Option } from '../../base/options.js';
 import { counted, sized } from '../../base/phrases.js';
 import { printable } from '../../base/printable.js';
 import type { Trained } from '../../learn/trainer.js';
+import type { Model } from '../../model/model.js';
 import type { Saved } from '../../node/store/model-updates.js';
 import type { Flags } from '../command.js';
 import { formatEstimate, paragraphs } from './evaluation.js';
@@ -33,4 +34,19 @@ export function printTrained(saved: Made, { assessment, groups }: Omit<Trained, 
   printSummary(saved, flags, { groups, estimate: assessment?.evaluation });
   if (assessment !== undefined && !flags.json)
     print(`\n${paragraphs(assessment.method, formatEstimate(assessment.evaluation))}`);
+}
+
+/** On small data an encoder typically removes this share of the mistakes. docs/encoders.md has the figures. */
+const MISTAKES_REMOVED = 0.4;
+const SMALL = { rows: 1000, rowsPerLabel: 25 };
+
+/** Says what an encoder would probably add, where that is at least two points. */
+export function printEncoderHint({ method, multiLabel, labels, estimate, trainedOn, data }: Model, flags: Flags): void {
+  const isSmall = trainedOn.documents <= Math.max(SMALL.rows, SMALL.rowsPerLabel * labels.length);
+  const isPlain = method === 'auto' && data.components.length === 1 && !flags.distill && flags.preset === undefined;
+  const points = Math.round(100 * MISTAKES_REMOVED * (1 - (estimate?.accuracy ?? 1)));
+  if (flags.json || !isSmall || !isPlain || multiLabel || points < 2) return;
+  print(
+    `\nWith so few rows, --encoder english (a 91 MB download) or --encoder multilingual would probably add about ${points} points.`,
+  );
 }

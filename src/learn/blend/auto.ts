@@ -19,8 +19,8 @@ import { fitBlends, type ScoreTable } from './blend.js';
 
 /** A learner that joins the sparse ones in the blend, and becomes a component of its own. */
 export interface BlendMember extends ScoreTable {
-  /** Whether it knows something in a row of the dataset, even where no term is known. */
-  hasEvidence(row: number): boolean;
+  /** Sets a held-out row's evidence and typicality, as its component would. */
+  judge(fold: number, position: number, scored: HeldOutRow): void;
   /** What it has learned from all rows, with its scores multiplied by `weight`. */
   component(weight: number): Component;
 }
@@ -64,7 +64,7 @@ export async function blendedLearner(
       const weight = blends.byFold[fold].weights[sparse.length + at];
       for (const [position, scored] of heldOut.entries()) {
         const { scores } = scored;
-        scored.hasEvidence ||= member.hasEvidence(scored.row);
+        member.judge(fold, position, scored);
         for (let label = 0; label < scores.length; label++)
           if (scores[label] !== UNLEARNED) scores[label] += weight * member.scoreOf(fold, position, label);
       }

@@ -81,7 +81,7 @@ export interface RowRequest extends Pick<ScanOptions<unknown>, 'columns'> {
   readonly withPile?: boolean;
   /** More columns for `Row.kept`. */
   readonly keep?: readonly string[];
-  readonly labels?: true | 'named';
+  readonly labels?: true | 'optional' | 'named';
   /** Whether the rows will be shown and written out again, and so need their fields and their own columns. */
   readonly own?: boolean;
 }

@@ -1,6 +1,6 @@
 // The head as one of the learners that `auto` blends.
 import type { Controls } from '../../base/controls.js';
-import { HeadComponent, isEncodable, type VectorSource } from '../../model/components/head.js';
+import { HeadComponent, headTypicality, isEncodable, type VectorSource } from '../../model/components/head.js';
 import type { Analyser } from '../../text/analyser.js';
 import type { MemberFitter } from '../blend/auto.js';
 import type { Dataset } from '../data/dataset.js';
@@ -74,7 +74,12 @@ export async function headFitter(
     return {
       prior: PRIOR,
       scoreOf: (fold, position, label) => folds[fold].scores[position * count + label],
-      hasEvidence: (row) => typeof source === 'string' || isEncodable(analyser.clean(rows[row].text)),
+      judge(fold, position, scored) {
+        const { head, scores } = folds[fold];
+        const products = head.bias.map((bias, label) => scores[position * count + label] - bias);
+        scored.hasEvidence ||= typeof source === 'string' || isEncodable(analyser.clean(rows[scored.row].text));
+        scored.typicality = headTypicality(products, scored.knownShare);
+      },
       component: (weight) => HeadComponent.of(whole.head, weight, source),
     };
   };

@@ -1,3 +1,4 @@
+import { argmax } from '../../base/arrays.js';
 import type { Document } from '../../base/documents.js';
 import { BagwiseError } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
@@ -25,6 +26,8 @@ export type VectorSource = Encoder | string;
 interface HeadHeader {
   readonly encoder?: EncoderName;
   readonly vectorColumn?: string;
+  /** Its weight in the blend, by which its scores are multiplied. */
+  readonly weight: number;
   readonly bias: readonly number[];
   /** What one unit of each row of integers stands for. The rows are each label's weights, and then the centre. */
   readonly steps: readonly number[];
@@ -39,6 +42,20 @@ export const encoderInput = (analyser: Analyser, { text }: Document): string =>
 /** An encoder gives even an empty text a vector, but that is no ground for an answer. */
 export const isEncodable = (text: string): boolean => /[\p{L}\p{N}\p{So}]/u.test(text);
 
+/**
+ * How much a document looks like the training texts of some label: the head's largest score without its bias, which
+ * tells strange texts apart better than a probability does, raised for terms that are known.
+ */
+export function headTypicality(products: ArrayLike<number>, knownShare: number): number {
+  return Math.max(0, products[argmax(products)]) * (1 + knownShare);
+}
+
+function dot(integers: Int8Array, start: number, vector: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < vector.length; at++) sum += integers[start + at] * vector[at];
+  return sum;
+}
+
 /** A linear head on each document's vector, with weights of 8 bits. */
 export class HeadComponent implements Component {
   readonly kind = 'head';
@@ -50,8 +67,7 @@ export class HeadComponent implements Component {
     readonly encoder?: Encoder,
   ) {}
 
-  /** A head whose scores are multiplied by `factor`. */
-  static of({ centre, weights, bias }: LinearHead, factor: number, source: VectorSource): HeadComponent {
+  static of({ centre, weights, bias }: LinearHead, weight: number, source: VectorSource): HeadComponent {
     const width = centre.length;
     const integers = new Int8Array(weights.length + width);
     const steps = [...bias, 0].map((_, row) => {
@@ -61,9 +77,9 @@ export class HeadComponent implements Component {
         values.map((value) => Math.round(value / step)),
         row * width,
       );
-      return Math.fround(row < bias.length ? factor * step : step);
+      return Math.fround(step);
     });
-    const header = { bias: Array.from(bias, (value) => Math.fround(factor * value)), steps };
+    const header = { weight, bias: Array.from(bias, Math.fround), steps };
     if (typeof source === 'string') return new HeadComponent({ vectorColumn: source, ...header }, integers);
     return new HeadComponent({ encoder: source.name, ...header }, integers, source);
   }
@@ -95,43 +111,32 @@ export class HeadComponent implements Component {
 
   createScorer(analyser: Analyser): Scorer {
     const { header, integers, encoder } = this;
-    const { steps, vectorColumn = '' } = header;
-    const bias = Float64Array.from(header.bias);
+    const { weight, steps, vectorColumn = '' } = header;
+    const bias = Float64Array.from(header.bias, (value) => weight * value);
     const width = integers.length / steps.length;
     const centre = Float64Array.from(integers.subarray(-width), (value) => value * steps[bias.length]);
     const centred = new Float64Array(width);
-    function addProducts(document: Document, scores: Float64Array): Float64Array {
+    /** Each label's weights · (vector − centre). */
+    function productsOf(document: Document): Float64Array {
       const vector = encoder?.vectorOf(encoderInput(analyser, document)) ?? givenVector(document, vectorColumn, width);
       for (let at = 0; at < width; at++) centred[at] = vector[at] - centre[at];
-      for (let label = 0, next = 0; label < bias.length; label++) {
-        let sum = 0;
-        for (let at = 0; at < width; at++) sum += integers[next++] * centred[at];
-        scores[label] += steps[label] * sum;
-      }
-      return scores;
+      return bias.map((_, label) => steps[label] * dot(integers, label * width, centred));
     }
     return {
       bias,
       expect: (documents) => encoder?.expect(documents.map((document) => encoderInput(analyser, document))),
       addScores(document, scored) {
-        addProducts(document, scored.scores);
-        for (let label = 0; label < bias.length; label++) scored.scores[label] += bias[label];
+        const products = productsOf(document);
+        for (let label = 0; label < bias.length; label++)
+          scored.scores[label] += weight * products[label] + bias[label];
         scored.hasEvidence ||= encoder === undefined || isEncodable(analyser.clean(document.text));
+        scored.typicality = headTypicality(products, scored.knownShare);
       },
       explain(document, lead, credits) {
-        if (encoder === undefined)
-          return credits.add(
-            '(vector)',
-            lead(
-              addProducts(
-                document,
-                bias.map(() => 0),
-              ),
-            ),
-          );
-        const direction = centre.map((_, at) =>
-          lead(bias.map((_, label) => steps[label] * integers[label * width + at])),
-        );
+        if (encoder === undefined) return credits.add('(vector)', weight * lead(productsOf(document)));
+        const weightsAt = (at: number): Float64Array =>
+          bias.map((_, label) => steps[label] * integers[label * width + at]);
+        const direction = centre.map((_, at) => weight * lead(weightsAt(at)));
         for (const { share, place } of encoder.sharesOf(encoderInput(analyser, document), direction, centre)) {
           if (!(place && credits.spread(share, ...place))) credits.add('(whole text)', share);
         }
@@ -149,6 +154,7 @@ export class HeadComponent implements Component {
     const header = object<HeadHeader>({
       encoder: optional(encoderName as Shape<EncoderName>),
       vectorColumn: optional(string),
+      weight: real,
       bias: array(real, labels.length),
       steps: array(real, labels.length + 1),
     })(decodeJson(first));

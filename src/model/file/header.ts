@@ -110,7 +110,7 @@ export function toHeader(value: unknown): Header {
     final: optional(
       object<Omit<Final, 'seen'>>({
         policy: object(policyShapes(labels.length)),
-        estimate,
+        estimate: optional(estimate),
         trainedOn: object<TrainingSize>({ documents: count, labelDocuments: perLabel, labelTokens: perLabel }),
         trainedWith: optional((options) => ({ ...anyObject(options) })),
         expected: optional(object({ documents: count, answered: count, unfamiliar: count, labels: perLabel })),

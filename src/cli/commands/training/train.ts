@@ -17,7 +17,7 @@ import { warnOfLostThresholds } from '../../lost-thresholds.js';
 import { modelAt } from '../../model-input.js';
 import { outputFile } from '../../output.js';
 import { PREDICTIONS_OPTION, predictionsWriter } from '../../predictions.js';
-import { DEFAULT_MODEL_PATH, outputOption, printTrained } from '../../print/model-summary.js';
+import { DEFAULT_MODEL_PATH, outputOption, printEncoderHint, printTrained } from '../../print/model-summary.js';
 import { REPORT_OPTION, Reporter } from '../../report.js';
 import { REQUIRE_OPTION, Requirements } from '../../requirements.js';
 
@@ -53,6 +53,7 @@ export const command: Command = {
   examples: [
     'train tickets.csv -o tickets.bagwise --precision 0.95',
     "train tickets.csv --like tickets.bagwise -o tickets.bagwise --require 'accuracy>=0.9'",
+    'train intents.csv --encoder english',
     'train mail/ --preset spam',
     'train --as good=praise.txt --as bad=complaints.txt --method multinomial',
   ],
@@ -87,6 +88,7 @@ export const command: Command = {
     const made = failure ? { model, bytes: model.toBytes().length } : await save(model, output);
     await writePredictions?.(assessment?.outcomes ?? []);
     printTrained(made, { assessment, groups }, flags);
+    printEncoderHint(model, flags);
     await reporter.write({ command: 'train', model, assessment });
     if (failure) throw failure;
   },
