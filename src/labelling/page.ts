@@ -54,7 +54,7 @@ const PROGRESS = html`<section id="progress">
   </div>
   <p class="note">The table is always on the disk too. This trains the same model from it:</p>
   <pre id="command"></pre>
-  <details class="wide-only"><summary>Keys</summary><dl id="keys">
+  <details class="wide-only" open><summary>Keys</summary><dl id="keys">
     <dt><kbd>1</kbd>…<kbd>0</kbd></dt><dd>Give the label with that key</dd>
     <dt><kbd>a</kbd>…<kbd>z</kbd></dt><dd>Find a label, or name a new one</dd>
     <dt><kbd>↑</kbd><kbd>↓</kbd><kbd>↵</kbd></dt><dd>Choose among the labels</dd>

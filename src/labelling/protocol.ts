@@ -68,6 +68,8 @@ export interface PageState {
   /** The command that trains a model on the table. */
   readonly command: string;
   readonly multiLabel: boolean;
+  /** Whether nearly all texts fit in a few lines. */
+  readonly hasShortTexts: boolean;
   /** In the order in which they were added. */
   readonly labels: readonly LabelCount[];
   readonly counts: {

@@ -4,7 +4,7 @@ import { asFlag, shellWord, worded } from '../base/remedies.js';
 import type { Advisor } from './advice/advisor.js';
 import { Background } from './background.js';
 import type { Action, PageState } from './protocol.js';
-import { cardOf } from './session/cards.js';
+import { cardOf, hasShortTexts } from './session/cards.js';
 import type { Session } from './session/session.js';
 import type { LabelledTable } from './store/table.js';
 
@@ -49,6 +49,7 @@ export class Workspace {
         .filter(Boolean)
         .join(' '),
       multiLabel,
+      hasShortTexts: hasShortTexts(session),
       labels: answers.labelCounts(),
       counts: {
         rows: session.pile.rows.length,

@@ -16,7 +16,8 @@ import { type VectorRanking, vectorRanker } from './vector-ranker.js';
 const SHORTLIST = 20;
 /** Clustering takes time with the square of this, so a larger batch is clustered in parts. */
 const MOST_CLUSTERS = 100;
-const SUGGESTIONS = 3;
+/** A picked row is a hard one, so among many labels its own is often not one of the first three. */
+const suggestionsAmong = (labels: number): number => (labels > 20 ? 6 : 3);
 /** With many labels a text, a label is suggested from a probability of about a quarter. */
 const LEAST_SUGGESTED_SCORE = -1;
 
@@ -87,7 +88,7 @@ export class Picker {
     const varied = vectorsOf === undefined ? [] : variedAmong(shortlist, count, vectorsOf);
     return [...new Set([...varied, ...shortlist])].slice(0, count).map((candidate) => {
       const own = scoresOf(candidate);
-      const best = [...labels.keys()].sort((a, b) => own[b] - own[a]).slice(0, SUGGESTIONS);
+      const best = [...labels.keys()].sort((a, b) => own[b] - own[a]).slice(0, suggestionsAmong(labels.length));
       const likely = best.filter(
         (label, rank) => rank === 0 || !lesson.multiLabel || own[label] > LEAST_SUGGESTED_SCORE,
       );

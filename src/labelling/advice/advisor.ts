@@ -5,7 +5,7 @@ import { threadHandle, type WorkerHandle } from '../../node/threads/worker-handl
 import { type AdviceSetup, adviceJob, type Labelling, type Questions, type Replies } from '../../picking/advice-job.js';
 import type { EstimatePoint, Outlook } from '../protocol.js';
 import type { Session } from '../session/session.js';
-import { FEWEST_SCORED, outlookOf } from './outlook.js';
+import { estimateToCome, FEWEST_SCORED, outlookOf } from './outlook.js';
 
 /** Enough to last a quick user through a slow training. */
 const PICKS = 30;
@@ -82,7 +82,7 @@ export class Advisor {
     const labelled = answers.labelled.size;
     const scored = [...answers.labelled.keys()].filter((row) => !this.session.isLearnOnly(row)).length;
     if (scored < FEWEST_SCORED) {
-      this.#obstacle = `An estimate appears once ${FEWEST_SCORED} random texts have a label. So far ${scored} ${scored === 1 ? 'has' : 'have'}.`;
+      this.#obstacle = estimateToCome(scored);
       return;
     }
     const estimate = await this.#ask('estimate', {});

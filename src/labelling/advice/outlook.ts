@@ -10,6 +10,10 @@ const WIDEST_INTERVAL = 0.2;
 
 const points = (share: number): string => counted(Math.round(100 * share), 'point');
 
+export function estimateToCome(scored: number): string {
+  return `An estimate appears after ${counted(FEWEST_SCORED - scored, 'more random text')}. About every fifth text is random.`;
+}
+
 /** Compares the estimate with that of half as many labels. */
 function adviceOn(curve: readonly EstimatePoint[]): string {
   const now = curve[curve.length - 1];
@@ -36,5 +40,5 @@ export function outlookOf(recorded: readonly EstimatePoint[], latest?: EstimateP
     curve.push(point);
   }
   if (curve.length > 0) return { curve, advice: adviceOn(curve) };
-  return { curve, advice: `An estimate appears once ${FEWEST_SCORED} random texts have labels.` };
+  return { curve, advice: 'Working out an estimate…' };
 }

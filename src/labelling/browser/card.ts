@@ -7,7 +7,7 @@ import type { Card, Origin, PageState } from '../protocol.js';
 const LONGEST_SHORT_TEXT = 280;
 
 const ORIGINS: Record<Origin, string> = {
-  random: 'Drawn at random to test the model, so no suggestion',
+  random: 'Random, to test the model',
   picked: 'Picked to teach the model',
   searched: 'From your search',
   reviewed: 'This label may be wrong',

@@ -2,6 +2,7 @@
 import { all, element, one } from '../../web/browser/dom.js';
 import type { Card, LabelCount } from '../protocol.js';
 import { isSameName, matching } from './matching.js';
+import { labelElement } from './words.js';
 
 /** Up to this many labels each have a key, and stay in one place. */
 const MOST_FIXED = 10;
@@ -57,9 +58,7 @@ function buttonFor(choice: Choice, { card, labels, ticked, onChoose }: ChoiceCon
   const mark = card.labels?.includes(label) ? 'current' : suggested.includes(label) ? 'suggested' : '';
   const button = element('button', { className: `choice ${isNew ? 'new' : mark}`, onclick: () => onChoose(choice) });
   if (key !== undefined) button.append(element('kbd', {}, key));
-  // A long name may break after an underscore, as it would at a space.
-  const name = label.split(/(?<=_)/).flatMap((part) => [part, element('wbr')]);
-  button.append(element('bdi', {}, ...(isNew ? [`Add the label “${label}”`] : name)));
+  button.append(labelElement(isNew ? `Add the label “${label}”` : label));
   if (mark !== '') button.append(element('small', {}, mark));
   if (ticked && !isNew) button.ariaPressed = String(ticked.has(label));
   return button;

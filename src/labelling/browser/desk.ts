@@ -95,6 +95,7 @@ export function clearFindBox(): void {
 export function startDesk(): void {
   onState((now, before) => {
     ticked = new Set(now.labels.flatMap(({ label }) => (ticked.has(label) ? label : [])));
+    document.body.classList.toggle('short-texts', now.hasShortTexts);
     draw(!hasSameLabels(now, before));
   });
   findBox.oninput = redrawChoices;

@@ -7,6 +7,7 @@ import { hasSameLabels } from './words.js';
 
 function itemOf({ label, key }: LabelCount): HTMLElement {
   const name = element('input', { className: 'field', value: label, required: true, dir: 'auto', spellcheck: false });
+  name.title = label;
   name.ariaLabel = `The name of ${label}`;
   name.setAttribute('list', 'known');
   const button = element('button', { className: 'button primary', hidden: true });

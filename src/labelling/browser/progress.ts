@@ -4,7 +4,7 @@ import { element, one } from '../../web/browser/dom.js';
 import type { PageState } from '../protocol.js';
 import { curveOf } from './curve.js';
 import { complain, onState, state } from './server.js';
-import { isSame, wholePercent } from './words.js';
+import { isSame, labelElement, wholePercent } from './words.js';
 
 const MOST_BARS = 10;
 let showsAllBars = false;
@@ -37,7 +37,7 @@ function drawBars({ labels, counts }: PageState): void {
   const items = [...(showsAllBars ? ordered : ordered.slice(0, MOST_BARS)), ...none].map(({ label, rows }) => {
     const bar = element('span');
     bar.style.width = `${(100 * rows) / most}%`;
-    return element('li', {}, element('bdi', {}, label), element('span', { className: 'bar' }, bar), grouped(rows));
+    return element('li', {}, labelElement(label), element('span', { className: 'bar' }, bar), grouped(rows));
   });
   one('#bars').replaceChildren(...items);
   one('#all-bars').hidden = !isLong;

@@ -4,12 +4,18 @@ import type { Offer } from './queue.js';
 import type { Session } from './session.js';
 
 const LONGEST_TEXT = 200_000;
+const LONGEST_SHORT_TEXT = 200;
 const LONGEST_FIELD = 300;
 const MOST_FIELDS = 30;
 const LONGEST_EXCERPT = 240;
 const BEFORE_MATCH = 40;
 
 const part = (text: string, from: number, length: number): string => text.slice(from, from + length).toWellFormed();
+
+export function hasShortTexts({ pile, draw }: Session): boolean {
+  const sample = Array.from(draw.order.subarray(0, 100), (row) => pile.rows[row].text);
+  return sample.filter((text) => text.length > LONGEST_SHORT_TEXT).length <= sample.length / 10;
+}
 
 export function cardOf({ pile, keys, answers, settings }: Session, { row, origin, suggestions }: Offer): Card {
   const { id, text, fields = {} } = pile.rows[row];

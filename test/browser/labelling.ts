@@ -1,8 +1,8 @@
 import Papa from 'papaparse';
 import { expect, it } from 'vitest';
-import { accessibilityFaultsOf, describeInBrowser, overflowOf, PHONE, shows, textsOf } from './support/browser.js';
-import { workspace } from './support/command.js';
-import { pileCsv, pileRows, startLabelling, tableAt } from './support/label-app.js';
+import { accessibilityFaultsOf, overflowOf, PHONE, shows, textsOf } from '../support/browser.js';
+import { workspace } from '../support/command.js';
+import { pileCsv, pileRows, startLabelling, tableAt } from '../support/label-app.js';
 
 const MARKUP = '<img src=x onerror=alert(1)> </script> awkward';
 const ARABIC = 'لم يصل طلبي حتى الآن awkward';
@@ -29,7 +29,7 @@ async function answering(page, action) {
   return text;
 }
 
-function labellingSuite(open, browser) {
+export function labellingSuite(open, browser) {
   const faultsOf = (page) => (browser === 'Chromium' ? accessibilityFaultsOf(page) : []);
 
   it('does the whole job by keyboard alone', async () => {
@@ -159,5 +159,3 @@ function labellingSuite(open, browser) {
     expect(labelsIn(folder)[text]).toBe('billing');
   });
 }
-
-for (const browser of ['Chromium', 'Firefox']) describeInBrowser(browser, (open) => labellingSuite(open, browser));
