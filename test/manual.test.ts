@@ -18,6 +18,7 @@ const TOPICS = [
   'auto',
   'trust',
   'explaining',
+  'labelling',
   'reports',
   'operating',
   'surveys',

@@ -7,6 +7,8 @@ export const ACTION_KEYS = ['type', 'row', 'labels', 'origin', 'seen', 'label', 
 
 const ORIGINS: readonly Origin[] = ['random', 'picked', 'searched', 'reviewed'];
 
+export const originIn = (value: unknown): Origin | undefined => ORIGINS.find((origin) => origin === value);
+
 function nameIn(value: unknown): string {
   const label = cleanLabel(value);
   if (label === '') throw new Refusal('bad-request', 'a label needs a name.');
@@ -18,7 +20,7 @@ export function actionIn({ type, row, labels, origin, seen, label, from, to, ent
   if (type === 'add') return { type, label: nameIn(label) };
   if (type === 'rename') return { type, from: nameIn(from), to: nameIn(to) };
   if (type === 'undo' && typeof entry === 'number') return { type, entry };
-  const known = ORIGINS.find((one) => one === origin);
+  const known = originIn(origin);
   if (type === 'answer' && typeof row === 'string' && known && (labels === null || Array.isArray(labels))) {
     const verdict = labels && [...new Set(labels.map(nameIn))];
     return { type, row, labels: verdict, origin: known, seen: typeof seen === 'number' ? seen : undefined };

@@ -6,7 +6,7 @@ import { asFlag, worded } from '../base/remedies.js';
 import { readBody } from '../web/body.js';
 import type { App } from '../web/listen.js';
 import { Refusal } from '../web/refusals.js';
-import { ACTION_KEYS, actionIn } from './actions.js';
+import { ACTION_KEYS, actionIn, originIn } from './actions.js';
 import { labellingPage } from './page.js';
 import { history, openedCard, search } from './session/cards.js';
 import type { Workspace } from './workspace.js';
@@ -42,7 +42,12 @@ export function createApp(workspace: Workspace): App {
     await next();
   });
 
-  app.get('/state', (context) => context.json(workspace.state()));
+  app.get('/state', (context) => {
+    const { session: id, row, origin } = context.req.query();
+    const known = originIn(origin);
+    if (id === session.journal.id && row && known) session.keepShowing(row, known);
+    return context.json(workspace.state());
+  });
   app.get('/card', (context) => context.json(openedCard(session, session.rowOf(context.req.query('row') ?? ''))));
   app.get('/history', (context) => context.json(history(session, context.req.query('only') ?? '', mostOf(context))));
   app.get('/search', async (context) =>

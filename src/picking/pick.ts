@@ -2,7 +2,7 @@ import { CONTROLS, type Controls, inform } from '../base/controls.js';
 import type { Row } from '../base/documents.js';
 import { BagwiseError } from '../base/errors.js';
 import type { Executor } from '../base/jobs.js';
-import { integer } from '../base/kinds.js';
+import { integer, labelsIn } from '../base/kinds.js';
 import { type Declarations, type Given, parseOptions, refuseUnknown } from '../base/options.js';
 import { counted } from '../base/phrases.js';
 import { option } from '../base/remedies.js';
@@ -58,7 +58,8 @@ export async function pickRows(
     throw new BagwiseError('too-little-data', `there is no text without a label. ${remedy}`);
   }
   const multiLabel = recipe.multiLabel || hasLabelSets(labelled);
-  const named = speltAs([...new Set(labelled.flatMap(({ labels = [] }) => labels))], recipe.labels ?? []);
+  const known = [...new Set(labelled.flatMap(({ labels = [] }) => labels))];
+  const named = speltAs(known, labelsIn(recipe.given.labels, known) ?? []);
   const candidates = draw.candidates(taken);
   const encoder = recipe.encoder === undefined ? undefined : (await encoderFor(recipe.encoder, controls)).remembering();
   const tools = { encoder, charactersAtOnce: MOST_ENCODED, executor };
@@ -105,7 +106,7 @@ export async function pick(examples: Examples, options: PickOptions = {}): Promi
   refuseUnknown(options, PICK_OPTIONS, TRAIN_OPTIONS, CONTROLS);
   const { count } = parseOptions(PICK_OPTIONS, options);
   const recipe = toRecipe(options);
-  const source = toSource(examples);
+  const source = toSource(examples, options);
   const { onNote, onProgress, signal } = options;
   const controls = { onNote, onProgress, signal };
   const rows = await readRows(source, recipe, controls, { withPile: true, labels: 'named' });

@@ -68,7 +68,10 @@ export async function answer(labels: Verdict): Promise<void> {
 
 export async function choose({ label, isNew }: Choice): Promise<void> {
   const name = label.normalize('NFC');
+  const meant = card?.row;
   if (isNew && !(await act({ type: 'add', label: name }))) return;
+  // Another tab may have answered the text meanwhile.
+  if (card?.row !== meant) return;
   if (!state().multiLabel) return answer([name]);
   if (!ticked.delete(name)) ticked.add(name);
   findBox.value = '';

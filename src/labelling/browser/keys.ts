@@ -66,6 +66,12 @@ function onKey(event: KeyboardEvent): void {
 
 export function startKeys(): void {
   document.addEventListener('keydown', onKey);
+  // The second click of a double click would answer the next text unseen.
+  one('#answers').addEventListener(
+    'click',
+    (event) => event.detail > 1 && matchMedia('(pointer: fine)').matches && event.stopPropagation(),
+    { capture: true },
+  );
   // A clicked button would keep the focus, and the next Enter would press it again.
   one('#desk').addEventListener('click', ({ target, detail }) => {
     if (detail > 0 && (target as Element).closest('button')) one('#desk').focus();

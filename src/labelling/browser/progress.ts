@@ -25,7 +25,7 @@ function drawEstimate({ outlook: { curve, advice }, multiLabel }: PageState): vo
   const [low, high] = now.interval.map(wholePercent);
   const what = multiLabel ? ' of new texts get exactly their labels' : ' of new texts get the right label';
   one('#estimate').replaceChildren(element('strong', {}, wholePercent(now.accuracy)), what);
-  one('#range').textContent = `Probably between ${low} and ${high}, judged by ${counted(now.scored, 'text')}.`;
+  one('#range').textContent = `Probably ${low} to ${high}, judged by ${counted(now.scored, 'text')}.`;
 }
 
 function drawBars({ labels, counts }: PageState): void {

@@ -56,7 +56,8 @@ function accept(next: PageState): void {
 
 async function refresh(): Promise<void> {
   const started = actions;
-  const next = await call<PageState>('state').catch(() => undefined);
+  const showing = latest?.next && { session: latest.session, row: latest.next.row, origin: latest.next.origin };
+  const next = await call<PageState>(`state?${new URLSearchParams(showing)}`).catch(() => undefined);
   if (isActing || actions !== started) return;
   if (next === undefined) isUnreachable = true;
   else accept(next);

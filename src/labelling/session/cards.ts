@@ -48,7 +48,9 @@ function listingOf(session: Session, rows: readonly number[], most: number, matc
     const at = match === undefined ? 0 : text.search(match);
     const from = at > LONGEST_EXCERPT / 2 ? at - BEFORE_MATCH : 0;
     const excerpt = (from > 0 ? '…' : '') + part(text, from, LONGEST_EXCERPT);
-    return { ...openedCard(session, row), text: excerpt, fields: [] };
+    const card = openedCard(session, row);
+    const isSkipped = session.answers.byRow.get(row)?.labels === null;
+    return { ...card, text: excerpt, fields: [], labels: isSkipped ? null : card.labels };
   });
   return { cards, hasMore: rows.length > most };
 }

@@ -28,7 +28,7 @@ export class Queue {
     return offer;
   }
 
-  /** Makes a row whose answer was undone the current one. */
+  /** Makes a row that has no answer the current one. */
   bringBack(row: number, origin: Origin): void {
     const sameRow = (offer: Offer): boolean => offer.row === row;
     this.#shown.push(this.#shown.find(sameRow) ?? this.picks.find(sameRow) ?? { row, origin, suggestions: [] });

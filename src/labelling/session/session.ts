@@ -8,7 +8,7 @@ import { isLearnOnly } from '../../learn/data/row-roles.js';
 import type { Pile } from '../../node/files/pile.js';
 import { Draw } from '../../picking/draw.js';
 import { Refusal } from '../../web/refusals.js';
-import type { Action } from '../protocol.js';
+import type { Action, Origin } from '../protocol.js';
 import type { Journal } from '../store/journal.js';
 import { Answers, described } from './answers.js';
 import { type Offer, Queue } from './queue.js';
@@ -47,7 +47,11 @@ export class Session {
     this.keys = new RowKeys(this.draw.fingerprints);
     this.queue = new Queue(settings.isReview ? undefined : this.draw);
     for (const [row, { labels }] of pile.rows.entries()) {
-      if (labels !== undefined) this.#given.set(row, labels[0] === settings.outside ? [] : labels);
+      if (labels !== undefined)
+        this.#given.set(
+          row,
+          labels.filter((label) => label !== settings.outside),
+        );
     }
     this.answers = this.#replay();
   }
@@ -96,6 +100,13 @@ export class Session {
 
   current(): Offer | undefined {
     return this.queue.current(this.answers, () => [...this.answers.labelled.keys()].some(this.isLearnOnly, this));
+  }
+
+  /** After a restart, a page that is still open keeps its text: the user may be about to answer it. */
+  keepShowing(key: string, origin: Origin): void {
+    const row = this.keys.rowOf(key);
+    if (row === undefined || this.answers.byRow.has(row) || this.current()?.row === row) return;
+    if (this.settings.isReview === this.answers.labelled.has(row)) this.queue.bringBack(row, origin);
   }
 
   rowOf(key: string): number {

@@ -1,5 +1,5 @@
 import { BagwiseError } from '../../../base/errors.js';
-import { integer, label, list, toggle } from '../../../base/kinds.js';
+import { integer, label, list, splitAround, toggle } from '../../../base/kinds.js';
 import { type Declarations, parseOptions, pickOptions } from '../../../base/options.js';
 import { printable } from '../../../base/printable.js';
 import { asFlag } from '../../../base/remedies.js';
@@ -91,7 +91,6 @@ export const command: Command = {
   ],
   async run(paths, flags) {
     const { output: given, port, review, top, force = false } = parseOptions(OPTIONS, flags);
-    const { labels = [] } = parseOptions(LABELS_OPTION, flags);
     if (top !== undefined && !review) throw new BagwiseError('bad-option', '--top needs --review.');
     if (flags.distill) throw new BagwiseError('bad-option', 'pass --distill to train, once the table has labels.');
     const path = checkOutput(given);
@@ -106,6 +105,9 @@ export const command: Command = {
     );
     const options = await recipeOptionsOf(flags);
     const pile = await readPile(files, toRecipe(options), terminalControls, review);
+    const inData = new Set(pile.rows.flatMap((row) => row.labels ?? []));
+    const named = typeof flags.labels === 'string' ? splitAround(inData, flags.labels) : flags.labels;
+    const { labels = [] } = parseOptions(LABELS_OPTION, { labels: named });
     const trainFlags = flagsForTrain(pile, flags);
     const settings = {
       output,
