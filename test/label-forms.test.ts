@@ -68,6 +68,11 @@ describe('columns of labels', () => {
     expect(rows).toEqual(['a: one', 'b: two', '-: three', '?a: four']);
   });
 
+  it('report a slip with its line', async () => {
+    const content = `text,a,b\n${times(12, (at) => `text ${at},${at % 2},1\n`)}late,7,0\n`;
+    await expect(rowsIn('a.csv', content)).rejects.toThrow('a.csv:14: the label "a" has "7" in this row');
+  });
+
   it('may be ticked, and then an empty cell is a no', async () => {
     const results = await followAdvice(saved('a.csv', 'text,a,b\none,x,\ntwo,x,x\nthree,,\n'));
     expect(results).toEqual({

@@ -183,7 +183,8 @@ export class Model {
 
   /** @internal The options for columns and labels that it was trained with, and its labels. Later data is read by them. */
   get columns(): ColumnChoices {
-    return { ...this.#data.reading.columns, knownLabels: this.#data.labels };
+    const { reading, labels, final } = this.#data;
+    return { ...reading.columns, knownLabels: labels.concat(final?.policy.outside ?? []) };
   }
 
   /** @internal The `labels` option that it was trained with. */

@@ -129,7 +129,7 @@ export async function evaluateInDetail(
   const needs = {
     labels: true,
     fields: model.usesFields,
-    columns: model.columns,
+    columns: { ...model.columns, knownLabels: model.labels.concat(setup.outside ?? []) },
     keep: [...columnsToKeep(model), ...(setup.by ? [setup.by] : [])],
     cost: costOf(model),
   };

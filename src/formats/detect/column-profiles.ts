@@ -29,10 +29,11 @@ export const isVaried = ({ distinct, values }: Profile): boolean => 2 * distinct
 
 export const repeats = ({ distinct, values }: Profile): boolean => distinct < values.length;
 
-/** Whether a column holds only 0 and 1, or other words for no and yes. One cell in fifty may be a slip. */
+/** Whether a column holds only 0 and 1, or other words for no and yes. A few cells may be slips, which the reading reports. */
 export function holdsJudgements({ values, meanLength }: Profile): boolean {
-  if (values.length === 0 || meanLength > 'false'.length) return false;
-  return 50 * values.filter((value) => judgementIn(value) === 'other').length <= values.length;
+  if (values.length === 0 || meanLength > '0.000E+00'.length) return false;
+  const slips = values.filter((value) => judgementIn(value) === 'other').length;
+  return slips <= (values.length < 10 ? 0 : Math.max(1, values.length / 50));
 }
 
 /** Whether a column holds what people write: varied, and several words long. */

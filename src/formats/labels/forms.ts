@@ -25,8 +25,8 @@ export interface RowLabels {
   readonly empty?: 'cell' | 'null';
 }
 
-const YES = /^(?:1(?:[.,]0*)?|true|yes|y|x|✓|✔)$/i;
-const NO = /^(?:0(?:[.,]0*)?|false|no|n)$/i;
+const YES = /^(?:1(?:[.,]0*)?(?:e\+?0+)?|true|yes|y|x|✓|✔)$/i;
+const NO = /^(?:0(?:[.,]0*)?(?:e\+?0+)?|false|no|n)$/i;
 
 /** A cell as yes, no or nothing. It is `other` if it is none of these. */
 export function judgementIn(value: unknown): boolean | undefined | 'other' {
