@@ -170,6 +170,12 @@ it("does not take a survey's question for its answers because of its name", asyn
   expect(await rowsIn('a.csv', `question,response,label\n${rows.join('')}`)).toContain('b: it was number 1');
 });
 
+it('refuses YAML that nests or multiplies without end', async () => {
+  await expect(rowsIn('a.yml', `a: ${'['.repeat(999)}`)).rejects.toThrow('a.yml: the limit is 256 levels');
+  const doubling = Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]\n`);
+  await expect(rowsIn('a.yml', `a0: &a0 x\n${doubling.join('')}`)).rejects.toThrow('alias count');
+});
+
 it.each(['a.jsonl', 'a.json'])('limits the nesting of %s, where brackets in a string do not count', async (name) => {
   const row = (depth) => `{"text":"${'['.repeat(999)}","x":${'['.repeat(depth - 1)}${']'.repeat(depth - 1)}}`;
   const file = (depth) => (name === 'a.json' ? `[${row(depth)}]` : row(depth));

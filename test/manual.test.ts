@@ -14,6 +14,7 @@ const TOPICS = [
   'tutorial',
   'commands',
   'library',
+  'labels',
   'features',
   'auto',
   'trust',

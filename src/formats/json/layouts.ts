@@ -6,10 +6,12 @@ import { listed, quoted, reasonOf } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { roleOf } from '../detect/column-names.js';
 import type { ReadSettings } from '../options.js';
+import { BLOCK_BYTES } from '../pipeline/blocks.js';
 import { splitJsonArray } from './array.js';
 import { findExporter } from './exports.js';
 import { intentRows, rowsOfIntent, rowsOfIntents } from './intents.js';
 import { isObject, type JsonObject, membersOf, parseWithinLimit } from './members.js';
+import { YAML_LIMIT, yamlAsJson } from './yaml.js';
 
 interface JsonRecord {
   readonly json: string;
@@ -23,11 +25,6 @@ type Rows = string | JsonObject[];
 
 const AS_LINES = 'Save the rows as JSON Lines or CSV, which are read as a stream.';
 const OBJECT_LIMIT = { most: 2 ** 26, what: 'characters in a JSON object that holds all the rows', remedy: AS_LINES };
-const YAML_LIMIT = {
-  most: 2 ** 22,
-  what: 'characters in a YAML file',
-  remedy: `Split it into several files. ${AS_LINES}`,
-};
 
 const SPLIT_NAME = /(^|[_\- ])(train(ing)?|test(ing)?|dev|val|valid(ation)?|eval)($|[_\-\d ])/i;
 const ROW_KEYS = ['data', 'rows', 'records', 'items', 'examples', 'utterances', 'common_examples', 'rasa_nlu_data'];
@@ -162,11 +159,15 @@ async function* recordsOfArray(
   }
 }
 
+function* piecesOf(text: string): Iterable<string> {
+  for (let at = 0; at < text.length; at += BLOCK_BYTES) yield text.slice(at, at + BLOCK_BYTES);
+}
+
 /** Rows that have no line of their own are numbered from 1. */
 async function* numbered(rows: Rows, file: string, choices: Choices): AsyncIterable<JsonRecord[]> {
   let line = 0;
   if (typeof rows !== 'string') return yield rows.map((row) => ({ json: JSON.stringify(row), line: ++line }));
-  for await (const records of recordsOfArray([rows], file, choices))
+  for await (const records of recordsOfArray(piecesOf(rows), file, choices))
     yield records.map(({ json }) => ({ json, line: ++line }));
 }
 
@@ -180,21 +181,6 @@ function recordsInObject(json: string, file: string, choices: Choices): AsyncIte
     const remedy = `Correct it or, for one record a line, pass ${option('format', 'jsonl')}.`;
     throw new BagwiseError('bad-input', `this is not one valid JSON object (${reasonOf(error)}). ${remedy}`, { file });
   }
-}
-
-async function yamlAsJson(yaml: string, file: string): Promise<string> {
-  const { parse } = await import('yaml');
-  let value: unknown;
-  try {
-    // Without a schema every value stays a string, so an intent called `no` or `1.10` keeps its name.
-    value = parse(yaml, { schema: 'failsafe', logLevel: 'error', prettyErrors: false, uniqueKeys: false });
-    if (!isScalar(value)) return JSON.stringify(value);
-  } catch (error) {
-    const at = (error as { pos?: number[] }).pos?.[0];
-    const line = at === undefined ? undefined : yaml.slice(0, at).split('\n').length;
-    throw new BagwiseError('bad-input', `this is not valid YAML (${reasonOf(error)}). Correct it.`, { file, line });
-  }
-  return '[]';
 }
 
 async function whole(text: AsyncIterable<string>, limit: typeof OBJECT_LIMIT, file: string): Promise<string> {

@@ -7,8 +7,14 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 export const NESTING_LIMIT = {
   most: 256,
-  what: 'levels of lists and objects in JSON',
+  what: 'levels of lists and objects',
   remedy: 'Check that every bracket is closed.',
+} as const;
+
+const CONTAINER_LIMIT = {
+  most: 4_000_000,
+  what: 'lists and objects in one JSON record',
+  remedy: 'Save the rows as JSON Lines, one object a line.',
 } as const;
 
 const BACKSLASH = 0x5c;
@@ -30,15 +36,17 @@ function occurrences(json: string, character: string): number {
   return count;
 }
 
-/** `JSON.parse`, which would spend a hundred bytes on each level of a text that is nothing but opening brackets. */
+/** `JSON.parse`, which would spend a hundred bytes on each bracket of a text that is nothing but brackets. */
 export function parseWithinLimit(json: string): unknown {
   const mayBeDeep =
     json.length > NESTING_LIMIT.most && occurrences(json, '[') + occurrences(json, '{') > NESTING_LIMIT.most;
-  for (let at = 0, depth = 0; mayBeDeep && at < json.length; at++) {
+  for (let at = 0, depth = 0, containers = 0; mayBeDeep && at < json.length; at++) {
     const character = json[at];
     if (character === '"') at = endOfString(json, at) - 1;
-    else if (character === '[' || character === '{') checkLimit(++depth, NESTING_LIMIT);
-    else if (character === ']' || character === '}') depth--;
+    else if (character === '[' || character === '{') {
+      checkLimit(++depth, NESTING_LIMIT);
+      checkLimit(++containers, CONTAINER_LIMIT);
+    } else if (character === ']' || character === '}') depth--;
   }
   return JSON.parse(json);
 }
