@@ -44,12 +44,24 @@ it.each([
   [[...PREDICT, 'a.jsonl'], 2, /name the folder to write/],
   [[...PREDICT, 'a.jsonl', '-o', 'out', '--label', 'c'], 2, /"c"/],
   [[...PREDICT, 'a.jsonl', '-o', 'earlier'], 2, /already exists\. Pass --overwrite/],
-  [[...PREDICT, 'a.jsonl', '-o', 'notes', '--overwrite'], 2, /no output of Spark/],
-  [[...PREDICT, 'earlier/part.jsonl', '-o', 'earlier/', '--overwrite'], 2, /holds an input/],
+  [[...PREDICT, 'a.jsonl', '-o', 'notes', '--overwrite'], 2, /not an earlier output of predict.*--force/],
+  [[...PREDICT, 'a.jsonl', '-o', 'table', '--overwrite'], 2, /not an earlier output of predict/],
+  [[...PREDICT, 't*/*.jsonl', '-o', 'table', '--force'], 2, /holds an input/],
+  [[...TRAIN, 'table', '-o', 'table/part-0.jsonl', '--force'], 2, /also an input/],
+  [[...TRAIN, 'mixed'], 1, /differ in their format, columns or label names/],
+  [[...TRAIN, 'a.jsonl', '--master', 'yarn', '--conf', 'spark.master=local', '--dry-run'], 2, /different clusters/],
+  [[...PREDICT, 'earlier/part-0.jsonl', '-o', 'earlier/', '--overwrite'], 2, /holds an input/],
   [[...PREDICT, 'a.jsonl', '-o', `${VARIABLE}/out`], 2, /would take for a variable/],
   [[...PREDICT, 'a.jsonl', '-o', `hdfs:///${VARIABLE}`], 2, /would take for a variable/],
 ])('refuses spark %j', (args, status, message) => {
-  const earlier = { 'earlier/_SUCCESS': '', 'earlier/part.jsonl': DATA };
+  const earlier = {
+    'earlier/_SUCCESS': '',
+    'earlier/part-0.jsonl': jsonLines([{ text: 'good', predicted: 'a', best: 'a', confidence: 1 }]),
+    'table/_SUCCESS': '',
+    'table/part-0.jsonl': DATA,
+    'mixed/a.parquet': parquet(ROWS),
+    'mixed/b.parquet': parquet([{ body: 'good', label: 'a' }]),
+  };
   const misnamed = { '_a.jsonl': DATA, 'parts/_b.jsonl': DATA, '10:30.jsonl': DATA, [`${VARIABLE}/.keep`]: '' };
   const { folder, spark } = withoutSpark({ 'a.csv': 'text\n', 'notes/mine.txt': '', ...misnamed, ...earlier });
   const before = readdirSync(folder, { recursive: true });
@@ -64,11 +76,18 @@ it('keeps names out of the SQL, and spells a location so that spark-sql cannot s
   expect(stdout).not.toContain('my column');
 });
 
-it.each([
-  ['pages/2024/part.parquet', true],
-  ['pages/year=2024/part.parquet', false],
-  ['pages/part.parquet', false],
-])('looks into sub-folders of Parquet, unless they are partitions: %s', (file, isRecursive) => {
-  const { stdout } = withoutSpark({ [file]: parquet(ROWS) }).spark([...TRAIN, 'pages', '--dry-run']);
-  expect(stdout).toContain(`/pages', recursiveFileLookup '${isRecursive}'`);
+it('hands Spark the files that a local run reads, each once', () => {
+  const names = ['_old/a', 'b', '_temporary/c', '.d'].map((name) => [`pages/${name}.jsonl`, DATA]);
+  const { spark } = withoutSpark({ ...Object.fromEntries(names), 'pages/README.md': '#' });
+  const { stdout } = spark([...TRAIN, 'pages', 'pages/b.jsonl', '--dry-run']);
+  expect(stdout.match(/pages\/[\w/.]+/g)).toEqual(['pages/_old/a.jsonl', 'pages/b.jsonl']);
+});
+
+it('takes the cluster and further files from --conf', () => {
+  const conf = ['--conf', 'spark.master=yarn', '--conf', 'spark.files=hdfs:///node'];
+  const [command] = withoutSpark()
+    .spark([...TRAIN, 'a.jsonl', ...conf, '--dry-run'])
+    .stdout.split('\n');
+  expect(command).toMatch(/--master yarn .*bagwise-task.json,hdfs:\/\/\/node /);
+  expect(command).not.toContain('127.0.0.1');
 });

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parquetReadObjects } from 'hyparquet';
 import { afterAll, beforeAll, beforeEach, expect, it, vi } from 'vitest';
 import { findSpark } from '../src/spark/launch.js';
@@ -27,6 +28,11 @@ const [JSONL, PARQUET] = [`${AWKWARD} [1].jsonl`, `${AWKWARD} [1].parquet`];
 const FILES = { [JSONL]: jsonLines(ROWS), [PARQUET]: parquet(ROWS, { rowGroupSize: 100 }) };
 const COLUMNS = ['--text-column', TEXT, '--label-column', LABEL];
 const RECIPE = [...COLUMNS, '--method', 'multinomial', '--ngrams', '1-2', '--symbols'];
+
+const ANSWER = jsonLines([{ text: 'old', predicted: 'a', best: 'a', confidence: 1 }]);
+
+/** How Spark notes the answer's columns in a Parquet file. */
+const SPARK_SCHEMA = JSON.stringify(['predicted', 'best', 'confidence'].map((name) => ({ name, type: 'string' })));
 
 const splitting = (file, parts) => [
   '--conf',
@@ -122,6 +128,34 @@ describeWith('Spark (SPARK_HOME or the path)', sparkClass, 'spark', () => {
     expect(first + second).toBeGreaterThanOrEqual(8);
   });
 
+  it('reads the rows of partitions, patterns and label names as one machine does', async () => {
+    const texts = jsonLines([{ text: 'good film' }, { text: 'nice one' }]);
+    const { run, path, spark } = setUp({
+      'd {1},[2]/label=007/a.jsonl': texts,
+      'd {1},[2]/_old/label=a%2Fb é/a.jsonl': texts,
+      'd {1},[2]/_delta_log/0.json': '{}',
+      'e (1)/label=7/a.jsonl': texts,
+      'e (1)/label=__HIVE_DEFAULT_PARTITION__/a.jsonl': texts,
+    });
+    const awkward = ['hf.parquet', 'left', 'left2'].map((name) =>
+      fileURLToPath(new URL(`awkward/parquet/${name}`, import.meta.url)),
+    );
+    const args = [
+      'train',
+      'd {1},[2]',
+      'e (1)/*/*.jsonl',
+      ...awkward,
+      '--method',
+      'multinomial',
+      '--exact-labels',
+      '--json',
+    ];
+    const { stdout } = run(args);
+    expect(await spark([...args, '-o', 'spark.bagwise'])).toMatchObject({ ...SUCCESS, stdout });
+    expect(readFileSync(path('spark.bagwise')).equals(readFileSync(path('model.bagwise')))).toBe(true);
+    expect(JSON.parse(stdout).documents).toBe(17);
+  });
+
   it('evaluates as one machine does, over a file and a glob', async () => {
     const { output, json, spark } = setUp();
     output(['train', JSONL, ...COLUMNS, '--method', 'svm']);
@@ -139,7 +173,7 @@ describeWith('Spark (SPARK_HOME or the path)', sparkClass, 'spark', () => {
       'new/2024/a.jsonl': data,
       'new/2024/a.jsonl~': data,
       [`${AWKWARD}/_SUCCESS`]: '',
-      [`${AWKWARD}/part-old`]: 'old\n',
+      [`${AWKWARD}/part-old`]: ANSWER,
     });
     output(['train', JSONL, ...COLUMNS]);
     const args = ['predict', 'model.bagwise', 'new', '--format', 'jsonl', '--top', '2', '--skip-bad-rows'];
@@ -151,26 +185,41 @@ describeWith('Spark (SPARK_HOME or the path)', sparkClass, 'spark', () => {
 
   it('filters Parquet into Parquet at a URI, and keeps its columns and their types', async () => {
     const rows = ROWS.map((row) => ({ ...row, big: 2n ** 60n + BigInt(row.id), at: new Date(row.id * 1001) }));
-    const { folder, path, output, spark } = setUp({ 'new.parquet': parquet(rows, { rowGroupSize: 100 }) });
-    output(['train', JSONL, ...RECIPE, '--calibrate']);
+    const old = parquet([{ text: 'old' }], { kvMetadata: [{ key: 'schema', value: SPARK_SCHEMA }] });
+    const table = { 'new/code=007/a.parquet': parquet(rows, { rowGroupSize: 100 }) };
+    const { folder, path, output, spark } = setUp({ ...table, 'out/part-old.parquet': old });
+    output(['train', JSONL, ...RECIPE]);
     const args = ['predict', 'model.bagwise', '--label', AWKWARD, '--min-probability', '0.5'];
-    const uris = ['viewfs://store/data/new.parquet', '-o', 'viewfs://store/data/out', ...mounting(folder)];
+    const uris = [
+      'viewfs://store/data/new',
+      '--format',
+      'parquet',
+      '-o',
+      'viewfs://store/data/out',
+      '--overwrite',
+      ...mounting(folder),
+    ];
     expect(await spark([...args, ...uris, ...splitting(PARQUET, 2)])).toMatchObject(SUCCESS);
     const parts = partsOf(path('out')).map((bytes) => parquetReadObjects({ file: new Uint8Array(bytes).buffer }));
-    const expected = linesOf(output([...args, 'new.parquet']))
+    const expected = linesOf(output([...args, 'new']))
       .map((line) => JSON.parse(line))
       .map((answer) => ({ abstained: null, ...answer, ...rows[answer.id] }));
     expect((await Promise.all(parts)).flat().toSorted(byId)).toEqual(expected);
+    expect(expected[0].code).toBe('007');
     expect(expected.length).toBeGreaterThan(100);
     expect(expected.length).toBeLessThan(ROWS.length / 2);
   });
 
-  it('leaves alone what is already at a URI', async () => {
-    const { folder, path, output, spark } = setUp({ 'out/part-old': 'old\n' });
+  it.each([
+    [[JSONL], 'Pass --overwrite'],
+    [[JSONL, '--overwrite'], 'not an earlier output'],
+    [['out/part-0.jsonl', '--force'], 'holds an input'],
+  ])('leaves alone what is already at a URI: %j', async (words, message) => {
+    const { folder, path, output, spark } = setUp({ 'out/part-0.jsonl': FILES[JSONL] });
     output(['train', JSONL, ...RECIPE]);
-    const args = ['predict', 'model.bagwise', JSONL, '-o', 'viewfs://store/data/out', ...mounting(folder)];
-    expect(await spark(args, [])).toMatchObject({ status: 1, stderr: expect.stringContaining('Pass --overwrite') });
-    expect(partsOf(path('out')).join('')).toBe('old\n');
+    const args = ['predict', 'model.bagwise', ...words, '-o', 'viewfs://store/data/out', ...mounting(folder)];
+    expect(await spark(args, [])).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
+    expect(partsOf(path('out')).join('')).toBe(FILES[JSONL]);
   });
 
   it('names a bad row and the log, and leaves no output', async () => {
@@ -188,8 +237,8 @@ describeWith('Spark (SPARK_HOME or the path)', sparkClass, 'spark', () => {
   });
 
   it("gives Spark's own cause in a few lines, and saves no model", async () => {
-    const { path, spark } = setUp({ 'cut.parquet': FILES[PARQUET].subarray(0, 1000) });
-    const { status, stderr } = await spark(['train', 'cut.parquet', ...RECIPE], []);
+    const { folder, path, spark } = setUp({ 'cut.parquet': FILES[PARQUET].subarray(0, 1000) });
+    const { status, stderr } = await spark(['train', 'viewfs://store/data/cut.parquet', ...RECIPE], mounting(folder));
     expect(stderr).toMatch(/^error: Spark failed: (.*\n){1,2}Spark's log is .*\n$/);
     expect(stderr).toMatch(/cut\.parquet is not a Parquet file/);
     expect(status).toBe(1);

@@ -32,3 +32,20 @@ export function quoteFieldNames(printed: string): string {
   }
   return type();
 }
+
+/** The names and types of a printed struct's own fields. */
+export function fieldsOf(printed: string): [name: string, type: string][] {
+  const fields: [string, string][] = [];
+  let depth = 0;
+  // Once the names are in quotes, brackets and commas are plain to see.
+  for (const [token] of quoteFieldNames(printed)
+    .slice('struct<'.length, -1)
+    .matchAll(/`(?:[^`]|``)*`:|./gs)) {
+    const text = token.length > 1 ? `${token.slice(1, -2).replaceAll('``', '`')}:` : token;
+    if (depth === 0 && token.length > 1) fields.push([text.slice(0, -1), '']);
+    else if (depth > 0 || token !== ',') fields[fields.length - 1][1] += text;
+    if (token === '<' || token === '(') depth++;
+    if (token === '>' || token === ')') depth--;
+  }
+  return fields;
+}

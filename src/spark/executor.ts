@@ -19,7 +19,7 @@ import { predictJob } from '../node/files/predict-job.js';
 import { overBlocks } from '../node/threads/over-blocks.js';
 import { concludeTest, concludeTraining } from './conclusions.js';
 import { blocksOf, linesOf, runsOf } from './partition.js';
-import { outputSchema, planInput } from './planning.js';
+import { outputSchema, planInput, rowType } from './planning.js';
 import { encodeFailure, FILES, type PredictTask, SEPARATOR, type SparkStep, type SparkTask, TAGS } from './protocol.js';
 import { type Addable, addPieces, COUNTS, EVALUATIONS, piecesOf, type Total } from './sums.js';
 
@@ -54,13 +54,13 @@ async function run<Setup, Output, Summary>(
   setup: Setup,
   onOutput?: (output: Output) => Promise<void>,
 ): Promise<Total<Summary>> {
-  const { needs, settings, remembered } = task.reading;
+  const { needs, settings, remembered, additions } = task.reading;
   const warnings = new WarningTally();
   const blockSetup = { setup, needs, skipBadRows: settings.skipBadRows };
   const [summary] = await inlineExecutor.run(
     overBlocks(job),
     blockSetup,
-    blocksOf(stdin, labelRulesOf(settings, needs, remembered)),
+    blocksOf(stdin, additions, labelRulesOf(settings, needs, remembered)),
     {
       onOutput(block) {
         warnings.add(block.warnings);
@@ -78,10 +78,14 @@ async function summarise(): Promise<Total<unknown>> {
 }
 
 const STEPS: Record<SparkStep, () => Promise<unknown>> = {
-  plan: async () => writeRow(...planInput(await all(runsOf(stdin)), task)),
+  plan: async () => writeRow(...planInput(await all(runsOf(stdin, task.reading.additions)), task)),
   async schema() {
-    const [types] = await all(linesOf(stdin));
-    await writeRow(Buffer.from(outputSchema(JSON.parse(types), (task as PredictTask).answers)).toString('base64'));
+    const [line] = await all(linesOf(stdin));
+    const inputs: [type: string, plan: string | null][] = JSON.parse(line);
+    const types = inputs.map(([type, plan], at) =>
+      rowType(type, JSON.parse(plan ?? '[]')[2] ?? [], task.reading.additions[at]),
+    );
+    await writeRow(Buffer.from(outputSchema(types, (task as PredictTask).answers)).toString('base64'));
   },
   predict: async () => run(predictJob, { model: await shippedModel(), settings: (task as PredictTask).answers }, write),
   async summarise() {

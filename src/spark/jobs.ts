@@ -15,17 +15,22 @@ import type { AnswerSettings } from '../node/files/predict-job.js';
 import { usesFields } from '../text/options.js';
 import { type Application, describeApplication, runApplication } from './application.js';
 import { concludeTest, concludeTraining } from './conclusions.js';
-import { inputAt, type Location, localPath, sparkFormatOf } from './locations.js';
+import { type InputLocation, inputsAt, type Location, localPath, sparkFormatOf } from './locations.js';
 import { SPARK_OPTIONS, SPARK_OUTPUT_OPTIONS, SPARK_READ_OPTIONS } from './options.js';
 import { checkModelPath, checkOutput, checkUnexpanded, writeFolder } from './outputs.js';
 import type { SparkReading } from './protocol.js';
 import { guardSql, predictingSql, summingSql } from './sql.js';
 
 export interface SparkJob<Result> {
+  /** The files on this machine that it reads. */
+  readonly paths: readonly string[];
   /** What `--dry-run` prints. */
   describe(): string;
   run(controls: Controls): Promise<Result>;
 }
+
+const pathsOf = (inputs: readonly InputLocation[]): string[] =>
+  inputs.flatMap(({ files }) => files.map(({ path }) => path));
 
 async function open(
   data: readonly string[],
@@ -34,8 +39,8 @@ async function open(
   model?: Model,
 ): Promise<Pick<Application, 'cluster' | 'inputs' | 'model'> & { reading: SparkReading }> {
   const settings = parseOptions(SPARK_READ_OPTIONS, options);
-  const inputs = await Promise.all(data.map((name) => inputAt(name, settings.format)));
-  const reading = { settings, needs, remembered: model?.columns };
+  const inputs = await inputsAt(data, settings);
+  const reading = { settings, needs, remembered: model?.columns, additions: inputs.map(({ additions }) => additions) };
   return { cluster: parseOptions(SPARK_OPTIONS, options), inputs, model, reading };
 }
 
@@ -58,6 +63,7 @@ export async function trainingJob(
   const task = { kind: 'train', recipe, text, columns: columnChoicesOf(reading.settings), reading } as const;
   const application = { ...opened, task, statements: summingSql(opened.inputs) };
   return {
+    paths: pathsOf(opened.inputs),
     describe: () => describeApplication(application, modelPath),
     run: async (controls) => concludeTraining(task, await runApplication(application, controls), controls),
   };
@@ -74,6 +80,7 @@ export async function testingJob(model: Model, data: readonly string[], options:
   const task = { kind: 'test', options: pickOptions(EVALUATE_OPTIONS, options), scoring, reading } as const;
   const application = { ...opened, task, statements: summingSql(opened.inputs) };
   return {
+    paths: pathsOf(opened.inputs),
     describe: () => describeApplication(application),
     run: async (controls) => concludeTest(model, task, await runApplication(application, controls), controls),
   };
@@ -81,11 +88,12 @@ export async function testingJob(model: Model, data: readonly string[], options:
 
 export async function predictingJob(
   model: Model,
+  modelPath: string,
   data: readonly string[],
   options: object,
   shape: Omit<AnswerSettings, 'form' | 'layout'>,
 ): Promise<SparkJob<void>> {
-  const { output: name, to, overwrite } = parseOptions(SPARK_OUTPUT_OPTIONS, options);
+  const { output: name, to, ...replacing } = parseOptions(SPARK_OUTPUT_OPTIONS, options);
   if (name === undefined || name === '-') throw new BagwiseError('bad-option', 'name the folder to write with -o.');
   const needs = {
     labels: 'unused',
@@ -96,22 +104,28 @@ export async function predictingJob(
   } as const;
   const { reading, ...opened } = await open(data, options, needs, model);
   const { inputs } = opened;
-  checkOutput(name, inputs, overwrite);
+  const paths = pathsOf(inputs);
+  await checkOutput(name, [modelPath, ...data, ...paths], replacing);
 
   const task = { kind: 'predict', answers: { ...shape, form: 'jsonl', layout: { names: [] } }, reading } as const;
   const format = to ?? sparkFormatOf(name) ?? inputs[0].format;
   const writingTo = (uri: string, isGuarded: boolean): Application => {
     checkUnexpanded(name, uri);
     const output: Location = { name: uri, uri, format };
-    return { ...opened, task, statements: [...(isGuarded ? guardSql(output) : []), ...predictingSql(inputs, output)] };
+    return {
+      ...opened,
+      task,
+      statements: [...(isGuarded ? guardSql(output, inputs, replacing) : []), ...predictingSql(inputs, output)],
+    };
   };
   const path = localPath(name);
-  const direct = (): Application => writingTo(path === undefined ? name : `file:${path}`, !overwrite);
+  const direct = (): Application => writingTo(path === undefined ? name : `file:${path}`, true);
   return {
+    paths,
     describe: () => describeApplication(direct()),
     async run(controls) {
       if (path === undefined) await runApplication(direct(), controls);
-      else await writeFolder(path, (folder) => runApplication(writingTo(`file:${folder}`, false), controls));
+      else await writeFolder(path, paths, (folder) => runApplication(writingTo(`file:${folder}`, false), controls));
     },
   };
 }

@@ -15,12 +15,12 @@ const settings: Kind<readonly string[], string[]> = {
 };
 
 export const SPARK_OPTIONS = {
-  master: { kind: text, argument: 'url', default: 'local[*]', help: 'the cluster: spark://…, yarn, k8s://…' },
+  master: { kind: text, argument: 'url', help: 'the cluster: spark://…, yarn, k8s://… (default: local[*])' },
   conf: { kind: settings, argument: 'key=value', repeatable: true, help: 'a Spark setting; give it again for more' },
   dryRun: { kind: toggle, default: false, help: 'print the SQL and the command that runs it, and start nothing' },
 } as const satisfies Declarations;
 
-const { textColumn, labelColumn, idColumn, labelSeparator, blank, skipBadRows } = READ_OPTIONS;
+const { textColumn, labelColumn, idColumn, labelSeparator, blank, split, skipBadRows } = READ_OPTIONS;
 
 export const SPARK_READ_OPTIONS = {
   format: { kind: choice(FORMATS), argument: 'name', help: "jsonl or parquet (default: by the files' ending)" },
@@ -30,6 +30,7 @@ export const SPARK_READ_OPTIONS = {
   labelSeparator,
   blank,
   ...LABEL_OPTIONS,
+  split,
   skipBadRows,
 } as const satisfies Declarations;
 
@@ -37,4 +38,5 @@ export const SPARK_OUTPUT_OPTIONS = {
   output: { kind: text, short: 'o', argument: 'folder', help: 'the folder to write: a path or a URI (required)' },
   to: { kind: choice(FORMATS), argument: 'form', help: "jsonl or parquet (default: by -o's ending, else the input's)" },
   overwrite: { kind: toggle, default: false, help: 'replace the output of an earlier job' },
+  force: { kind: toggle, default: false, help: 'replace whatever is there, unless it is an input' },
 } as const satisfies Declarations;

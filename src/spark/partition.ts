@@ -1,10 +1,13 @@
 // The executor's input: one line a row, whose last column is the row as JSON.
 import { BagwiseError } from '../base/errors.js';
 import { cutRecords } from '../formats/bytes/records.js';
+import { membersOf } from '../formats/json/members.js';
+import { type PathColumns, pathColumnsOf, withColumns } from '../formats/json/path-columns.js';
 import type { JsonSchema } from '../formats/json/rows.js';
+import { type ClassLabels, withNames } from '../formats/parquet/class-labels.js';
 import type { Block } from '../formats/pipeline/blocks.js';
 import { decoderOf } from '../formats/pipeline/parse-block.js';
-import { NOT_UTF8, SEPARATOR } from './protocol.js';
+import { NOT_UTF8, type RowAdditions, SEPARATOR } from './protocol.js';
 
 type Chunks = AsyncIterable<Uint8Array>;
 
@@ -22,8 +25,9 @@ export async function* linesOf(chunks: Chunks): AsyncIterable<string> {
 
 /** Consecutive rows of one split of a file. */
 export interface RowRun {
-  /** The first column: what the step needs to know of this input. */
+  /** The first column: a JSON list of what the step needs to know of this input, and the input's position. */
   readonly about: string;
+  readonly pathColumns: PathColumns;
   readonly file: string;
   readonly records: string[];
   readonly lines: number[];
@@ -35,17 +39,41 @@ function nameOf(uri: string, start: string): string {
   return start === '0' ? file : `${file} (counting from byte ${start})`;
 }
 
+function withLabelNames(json: string, classLabels: ClassLabels): string {
+  if (Object.keys(classLabels).length === 0) return json;
+  const members = [...membersOf(json)].map(
+    ([key, value]) =>
+      `${JSON.stringify(key)}:${Object.hasOwn(classLabels, key) ? withNames(value, classLabels[key]) : value}`,
+  );
+  return `{${members.join(',')}}`;
+}
+
+interface Origin extends Pick<RowRun, 'about' | 'file' | 'pathColumns'> {
+  /** How each of its lines starts. */
+  readonly prefix: string;
+  readonly classLabels: ClassLabels;
+}
+
+function originOf(line: string, additions: readonly RowAdditions[]): Origin {
+  const [about, uri, start] = line.split(SEPARATOR, 3);
+  const { partitionsFrom = Number.POSITIVE_INFINITY, classLabels = {} } = additions[Number(JSON.parse(about)[1])];
+  const folders = decodeURIComponent(uri.replace(/^[^:]+:(\/\/[^/]*)?/, ''))
+    .split('/')
+    .slice(partitionsFrom, -1);
+  const prefix = [about, uri, start, ''].join(SEPARATOR);
+  return { prefix, about, file: nameOf(uri, start), pathColumns: pathColumnsOf(folders), classLabels };
+}
+
 /** Groups lines of `about`, the file, the split's first byte and the row. Blank rows are left out. */
-export async function* runsOf(chunks: Chunks): AsyncIterable<RowRun> {
-  let origin = { prefix: '', about: '', file: '' };
+export async function* runsOf(chunks: Chunks, additions: readonly RowAdditions[]): AsyncIterable<RowRun> {
+  let origin: Origin = { prefix: '', about: '', file: '', pathColumns: [], classLabels: {} };
   let line = 0;
-  const newRun = (): RowRun => ({ about: origin.about, file: origin.file, records: [], lines: [] });
+  const newRun = (): RowRun => ({ ...origin, records: [], lines: [] });
   for await (const batch of lineBatches(chunks)) {
     const runs = [newRun()];
     for (const columns of batch) {
       if (line === 0 || columns.slice(0, origin.prefix.length) !== origin.prefix) {
-        const [about, uri, start] = columns.split(SEPARATOR, 3);
-        origin = { prefix: [about, uri, start, ''].join(SEPARATOR), about, file: nameOf(uri, start) };
+        origin = originOf(columns, additions);
         line = 0;
         runs.push(newRun());
       }
@@ -59,7 +87,7 @@ export async function* runsOf(chunks: Chunks): AsyncIterable<RowRun> {
       }
       if (record.trim() === '') continue;
       const run = runs[runs.length - 1];
-      run.records.push(record);
+      run.records.push(withColumns(withLabelNames(record, origin.classLabels), origin.pathColumns));
       run.lines.push(line);
     }
     yield* runs.filter(({ records }) => records.length > 0);
@@ -67,9 +95,13 @@ export async function* runsOf(chunks: Chunks): AsyncIterable<RowRun> {
 }
 
 /** The rows of a partition as the local readers' blocks. Their first column is the plan of their input. */
-export async function* blocksOf(chunks: Chunks, labelRules: Block['labelRules']): AsyncIterable<Block> {
-  for await (const { about, file, records, lines } of runsOf(chunks)) {
-    const schema: JsonSchema = JSON.parse(about);
+export async function* blocksOf(
+  chunks: Chunks,
+  additions: readonly RowAdditions[],
+  labelRules: Block['labelRules'],
+): AsyncIterable<Block> {
+  for await (const { about, file, records, lines } of runsOf(chunks, additions)) {
+    const [schema]: [JsonSchema] = JSON.parse(about);
     yield {
       kind: 'records',
       schema,

@@ -4,9 +4,9 @@ import { quoted } from '../base/phrases.js';
 import { AnswerColumns, type AnswerShape } from '../formats/answers/columns.js';
 import { SAMPLE_RECORDS } from '../formats/detect/line-formats.js';
 import { detectJsonSchema } from '../formats/json/rows.js';
-import { quoteFieldNames, quoteName } from './column-types.js';
+import { fieldsOf, quoteFieldNames, quoteName } from './column-types.js';
 import type { RowRun } from './partition.js';
-import type { SparkTask } from './protocol.js';
+import type { RowAdditions, SparkTask } from './protocol.js';
 import { asciiJson } from './sums.js';
 
 /** In JSON, bytes are Base64, which would pass for text. */
@@ -34,13 +34,13 @@ export function planInput(sample: readonly RowRun[], task: SparkTask): [plan: st
   const { settings, remembered, needs } = task.reading;
   const records = sample.flatMap((run) => run.records);
   try {
-    const [type] = JSON.parse(sample[0]?.about ?? '["struct<>"]');
+    const [type, position] = JSON.parse(sample[0]?.about ?? '["struct<>"]');
     refuseVariables(type);
-    const request = { given: settings, remembered, labels: needs.labels };
+    const request = { given: settings, remembered, labels: needs.labels, keep: needs.keep };
     const { schema, layout, taken = '' } = detectJsonSchema(records, records.length < SAMPLE_RECORDS, request);
     refuseBinary([...schema.text, ...schema.label], type);
     if (task.kind === 'predict') new AnswerColumns(task.answers).checkAgainst(layout.names, {});
-    return [asciiJson(schema), asciiJson(taken)];
+    return [asciiJson([schema, position, sample[0]?.pathColumns.map(([name]) => name)]), asciiJson(taken)];
   } catch (error) {
     throw locate(error, { file: sample[0]?.file });
   }
@@ -52,6 +52,15 @@ const ANSWER_TYPES: Readonly<Record<string, string>> = {
   top: 'array<struct<label:string,probability:double,score:double>>',
   probability: 'double',
 };
+
+/** The type of an input's rows, as `typeof` prints it, once they have their label names and their partitions' columns. */
+export function rowType(printed: string, pathColumns: readonly string[], { classLabels = {} }: RowAdditions): string {
+  const fields = new Map(fieldsOf(printed));
+  for (const [name, type] of fields)
+    if (Object.hasOwn(classLabels, name)) fields.set(name, type.replace(/\w*int\b/, 'string'));
+  for (const name of pathColumns) if (!fields.has(name)) fields.set(name, 'string');
+  return `struct<${[...fields].map(([name, type]) => `${name}:${type}`).join(',')}>`;
+}
 
 /** The type of an output row: the columns that all inputs have, as `typeof` prints them, then the answer's. */
 export function outputSchema(printedTypes: readonly string[], shape: AnswerShape): string {

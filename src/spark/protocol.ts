@@ -5,6 +5,7 @@ import type { Parsed } from '../base/options.js';
 import type { ColumnChoices } from '../base/source.js';
 import type { EvaluatorOptions } from '../evaluate/test/evaluator.js';
 import type { EvaluateOptions } from '../evaluate/test/options.js';
+import type { ClassLabels } from '../formats/parquet/class-labels.js';
 import type { Needs } from '../formats/pipeline/rows.js';
 import type { Recipe } from '../learn/recipe.js';
 import type { AnswerSettings } from '../node/files/predict-job.js';
@@ -27,7 +28,16 @@ export const SEPARATOR = '\u0001';
 /** Stands for a line that is not UTF-8, which Spark would hand on with its bad bytes replaced. */
 export const NOT_UTF8 = '\u0000';
 
+/** What the local readers add to the rows of one input, and Spark's do not. */
+export interface RowAdditions {
+  /** The position in a file's path from which folders named `column=value` give columns. */
+  readonly partitionsFrom?: number;
+  readonly classLabels?: ClassLabels;
+}
+
 export interface SparkReading {
+  /** For each input. */
+  readonly additions: readonly RowAdditions[];
   readonly settings: Parsed<typeof SPARK_READ_OPTIONS>;
   readonly needs: Needs;
   /** A model's columns. */

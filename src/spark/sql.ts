@@ -1,6 +1,7 @@
 // The SQL of a job. The only user text in it is locations, as literals; all else travels in the task's file.
 import { SAMPLE_RECORDS } from '../formats/detect/line-formats.js';
 import type { Location } from './locations.js';
+import { OUTPUT_PROBLEMS, type Replacing } from './outputs.js';
 import { FILES, NOT_UTF8, SEPARATOR, type SparkStep, TAGS } from './protocol.js';
 
 /**
@@ -22,10 +23,8 @@ function transform(step: SparkStep, inputs: string, outputs: string, from: strin
 /** Spark's JSON rounds times to milliseconds unless it is told otherwise. */
 const EXACT_TIMES = `, 'timestampFormat', "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX", 'timestampNTZFormat', "yyyy-MM-dd'T'HH:mm:ss.SSSSSS"`;
 
-function readingOptions({ uri, format, isNested = false, skipsBackups }: Location): string {
-  const filter = skipsBackups ? ", pathGlobFilter '*[^~]'" : '';
-  return `path ${literal(uri)}, recursiveFileLookup '${format === 'jsonl' || isNested}'${filter}`;
-}
+/** With the look-up, Spark takes no columns from folders' names. It would turn `007` into 7, so the executor adds them. */
+const readingOptions = ({ uri }: Location): string => `path ${literal(uri)}, recursiveFileLookup 'true'`;
 
 /** One input as rows of JSON, and the plan of its columns, which is found once from its first rows. */
 function openInput(location: Location, number: number, keepsRows: boolean): string[] {
@@ -43,7 +42,8 @@ function openInput(location: Location, number: number, keepsRows: boolean): stri
   return [
     `CREATE OR REPLACE TEMPORARY VIEW ${input} USING ${source} OPTIONS (${readingOptions(location)})`,
     `CREATE OR REPLACE TEMPORARY VIEW ${rows} AS
-  SELECT input_file_name() AS file, input_file_block_start() AS start, to_json(array(typeof(struct(*)))) AS type,
+  SELECT input_file_name() AS file, input_file_block_start() AS start,
+    to_json(array(typeof(struct(*)), '${number - 1}')) AS type,
     ${json} AS json
   FROM ${input}`,
     `DECLARE OR REPLACE VARIABLE ${plan} STRING`,
@@ -69,13 +69,32 @@ export function summingSql(inputs: readonly Location[]): string[] {
   ];
 }
 
-/** Fails if there is anything at a location. Dropping the table leaves its files alone. */
-export function guardSql({ uri }: Location): string[] {
-  const problem = 'The output already exists. Pass --overwrite, or give -o another path.';
+/** The answer's columns, as a row of JSON Lines has them, and as the index of a Parquet file does. */
+const ANSWER_COLUMNS = ['predicted', 'best', 'confidence'].map((name) => `${name}"(:|,"type")`).join('.*');
+
+const refusing = (rows: string, problem: string): string => `SELECT assert_true(NOT EXISTS (${rows}), '${problem}')`;
+
+/**
+ * Fails unless what is at the output may be replaced, by the rule for a folder on this machine. A file can have several
+ * URIs, so an input is known by its name and size. Dropping the table leaves its files alone.
+ */
+export function guardSql({ uri }: Location, inputs: readonly Location[], { overwrite, force }: Replacing): string[] {
+  const files = (table: string): string => `SELECT _metadata.file_name, _metadata.file_size FROM ${table}`;
+  const isAnswers = `startswith(_metadata.file_name, 'part-') AND value RLIKE ${literal(ANSWER_COLUMNS)}`;
+  const others = `SELECT 1 FROM (SELECT _metadata.file_path AS file, ${isAnswers} AS is_answers FROM bagwise_output)
+  GROUP BY file HAVING NOT bool_or(is_answers)`;
+  const checks = inputs.flatMap((input) => [
+    `CREATE OR REPLACE TEMPORARY VIEW bagwise_files USING binaryFile OPTIONS (${readingOptions(input)})`,
+    refusing(
+      `SELECT element_at(split(path, '/'), -1), length FROM bagwise_files INTERSECT ${files('bagwise_output')}`,
+      OUTPUT_PROBLEMS.holdsInput,
+    ),
+  ]);
+  if (!force) checks.push(refusing(others, OUTPUT_PROBLEMS.otherKind));
   return [
     'DROP TABLE IF EXISTS bagwise_output',
     `CREATE TABLE bagwise_output (value STRING) USING text OPTIONS (recursiveFileLookup 'true') LOCATION ${literal(uri)}`,
-    `SELECT assert_true(NOT EXISTS (SELECT * FROM bagwise_output), '${problem}')`,
+    ...(overwrite || force ? checks : [refusing('SELECT * FROM bagwise_output', OUTPUT_PROBLEMS.exists)]),
     'DROP TABLE bagwise_output',
   ];
 }
@@ -86,7 +105,9 @@ function parquetSql(inputs: readonly Location[], into: string): string[] {
     if (input.format !== 'jsonl') return [];
     return `CREATE OR REPLACE TEMPORARY VIEW ${views[at]} USING json OPTIONS (${readingOptions(input)}, mode 'DROPMALFORMED')`;
   });
-  const types = views.map((view) => `(SELECT typeof(first(struct(*))) FROM ${view} WHERE false)`);
+  const types = views.map(
+    (view, at) => `array((SELECT typeof(first(struct(*))) FROM ${view} WHERE false), bagwise_plan_${at + 1})`,
+  );
   const schema = transform('schema', 'types', 'base64', `(SELECT to_json(array(${types.join(', ')})) AS types)`);
   return [
     ...inferring,

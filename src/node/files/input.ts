@@ -10,6 +10,8 @@ export interface Input {
   readonly path: string;
   /** Unknown for a pipe. */
   readonly size: number | undefined;
+  /** The path or pattern of the user's that led to it. */
+  readonly given?: string;
   readonly member?: ArchiveMember;
   /** The path of the archive that holds `member`. */
   readonly archive?: string;

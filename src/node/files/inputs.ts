@@ -43,7 +43,7 @@ async function expand(given: string, label: string | undefined, settings: ListSe
   const { matches, base } = await matchesOf(given);
   const inputs: Input[][] = [];
   for (const path of matches) inputs.push(await inputsAt(path, label, settings));
-  return inputs.flat().map((input) => (base === undefined ? input : { ...input, base }));
+  return inputs.flat().map((input) => ({ ...input, given, base: base ?? input.base }));
 }
 
 /** The same for every name of one file. */

@@ -41,7 +41,7 @@ const train: Command = {
   async run(data, flags) {
     const path = (flags.output as string | undefined) ?? DEFAULT_MODEL_PATH;
     const job = await trainingJob(data, { ...flags, ...(await recipeOptionsOf(flags)) }, path);
-    const output = outputFile(path, MODEL_FILE, [...data, ...recipePathsOf(flags)], flags);
+    const output = outputFile(path, MODEL_FILE, [...job.paths, ...recipePathsOf(flags)], flags);
     await perform(job, flags, async (model) => printSummary(await save(model, output), flags));
   },
 };
@@ -55,7 +55,10 @@ const predict: Command = {
     const options = parseOptions(ANSWER_OPTIONS, flags);
     const model = await modelAt(modelPath, flags);
     checkAnswerOptions(model, options);
-    await perform(await predictingJob(model, data, flags, { ...options, multiLabel: model.multiLabel }), flags);
+    await perform(
+      await predictingJob(model, modelPath, data, flags, { ...options, multiLabel: model.multiLabel }),
+      flags,
+    );
   },
 };
 

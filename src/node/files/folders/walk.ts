@@ -25,8 +25,6 @@ interface Folder {
 const LITTER = /^(\.|~\$)|~$|^(thumbs\.db|desktop\.ini|__macosx|_success|icon\r)$/i;
 const MAIL_PARTS = ['cur', 'new'];
 
-export const isLitter = (name: string): boolean => LITTER.test(name);
-
 export function statOf(path: string): Stats {
   try {
     return statSync(path);
@@ -99,7 +97,7 @@ function* walk(folder: Folder, folders: readonly string[], isUnderMaildir: boole
   const holdsMail = isMaildir(folder);
   const isMailOnly = holdsMail || isUnderMaildir;
   for (const name of folder.names) {
-    if (isMailOnly ? name === 'tmp' : isLitter(name)) continue;
+    if (isMailOnly ? name === 'tmp' : LITTER.test(name)) continue;
     const entry = folder.open(name);
     if (entry === undefined) continue;
     if (!('names' in entry)) {
