@@ -13,17 +13,17 @@ export function addRows(size: u32, most: u32, rows: usize, width: u32, scores: u
   const counts = bagCounts;
   const rowBytes: u32 = 8 * width;
   let total: u32 = 0;
-  // Labels go in pairs, whose sums stay in a register.
-  for (let pair: u32 = 0; pair < rowBytes; pair += 16) {
-    let sums = v128.load(scores + pair);
-    total = 0;
-    for (let at: u32 = 0; at < size; at++) {
-      const times = min(u32At(counts, at), most);
-      const weights = v128.load(rows + pair + rowBytes * u32At(ids, at));
-      sums = f64x2.add(sums, f64x2.mul(f64x2.convert_low_i32x4_s(i32x4.splat(times)), weights));
-      total += times;
-    }
-    v128.store(scores + pair, sums);
+  // Labels go in pairs. The first pair is often the only one, and its sums stay in a register.
+  let firstSums = v128.load(scores);
+  for (let at: u32 = 0; at < size; at++) {
+    const count = min(u32At(counts, at), most);
+    const times = f64x2.convert_low_i32x4_s(i32x4.splat(count));
+    const row = rows + rowBytes * u32At(ids, at);
+    firstSums = f64x2.add(firstSums, f64x2.mul(times, v128.load(row)));
+    for (let pair: u32 = 16; pair < rowBytes; pair += 16)
+      v128.store(scores + pair, f64x2.add(v128.load(scores + pair), f64x2.mul(times, v128.load(row + pair))));
+    total += count;
   }
+  v128.store(scores, firstSums);
   return total;
 }

@@ -44,7 +44,7 @@ export class Counter {
     }
     if (++this.#documents <= MOST_DIGESTS && this.#digestOf !== undefined) {
       if (labels.length !== 1) key = keyOf(labels);
-      const digest = this.#digestOf(bag);
+      const digest = bag.digest?.() ?? this.#digestOf(bag);
       if (!this.#digests.get(key)?.push(digest)) this.#digests.set(key, [digest]);
     }
     if (labels.length === 1) return;

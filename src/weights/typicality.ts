@@ -34,8 +34,11 @@ export function knownShareOf(valuation: Valuation, bag: Bag): number {
  * the best margin, in a table into which several learners have been added. Scores of `floor` or less are left out.
  */
 function leadOverMean(scores: Float64Array, floor: number): number {
-  let [best, total, count] = [-Infinity, 0, 0];
-  for (const score of scores) {
+  let best = -Infinity;
+  let total = 0;
+  let count = 0;
+  for (let label = 0; label < scores.length; label++) {
+    const score = scores[label];
     if (score <= floor) continue;
     best = Math.max(best, score);
     total += score;

@@ -12,11 +12,6 @@ export interface WorkerHandle<Input, Output, Summary> {
   close(): Promise<unknown>;
 }
 
-export interface WorkerData {
-  readonly job: string;
-  readonly setup: unknown;
-}
-
 export type Request = { readonly input: unknown } | { readonly finish: true };
 
 /** Structured cloning drops an error's class and properties, so an expected failure travels as data. */
@@ -63,11 +58,13 @@ export function workerScript(): string | null {
 
 /** `handOver` names the buffers of an input that move to the worker without a copy. */
 export function threadHandle<Input, Output, Summary>(
-  workerData: WorkerData,
+  work: { readonly job: string; readonly setup: unknown },
   handOver: (input: Input) => ArrayBuffer[],
 ): WorkerHandle<Input, Output, Summary> {
   // The parent's flags, such as --input-type, can stop a worker from starting.
-  const worker = new Worker(workerScript() as string, { workerData, execArgv: [] });
+  const worker = new Worker(workerScript() as string, { workerData: work.job, execArgv: [] });
+  // The setup follows as the first message, so that the worker starts while it is made and copied.
+  worker.postMessage(work.setup);
   const waiting: { resolve(value: unknown): void; reject(error: unknown): void }[] = [];
   let death: unknown;
   worker.on('message', (reply: Reply) => {

@@ -3,7 +3,7 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { BagwiseError } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
 import { overBlocks } from './over-blocks.js';
-import type { Reply, Request, WorkerData } from './worker-handle.js';
+import type { Reply, Request } from './worker-handle.js';
 
 /** Every job that may leave the main thread, by its name. A worker loads only its own. */
 const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> = {
@@ -32,11 +32,12 @@ async function replyTo(work: () => Promise<unknown>): Promise<Reply> {
 }
 
 const port = parentPort as MessagePort;
-const { job, setup } = workerData as WorkerData;
-const runner = JOBS[job]().then((found) => found.start(setup as never));
+const messages = on(port, 'message');
+const job = JOBS[workerData as string]();
+const runner = Promise.all([job, messages.next()]).then(([found, { value }]) => found.start(value[0] as never));
 // A failure to start is reported as the reply to the first request.
 runner.catch(() => {});
-for await (const [request] of on(port, 'message') as AsyncIterable<[Request]>) {
+for await (const [request] of messages as AsyncIterable<[Request]>) {
   const work = async (): Promise<unknown> =>
     'input' in request ? (await runner).step(request.input as never) : (await runner).finish();
   port.postMessage(await replyTo(work));

@@ -15,6 +15,8 @@ export interface Bag {
    * occurrence, and returns the number of rows that it added.
    */
   addRows?(rows: Float64Array, once: boolean, scores: Float64Array): number;
+  /** Only a bag that lies in the kernel has this. It gives what `bagDigester` would. */
+  digest?(): number;
 }
 
 export const FOLDED: unique symbol = Symbol();

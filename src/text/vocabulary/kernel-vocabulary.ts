@@ -28,6 +28,7 @@ interface Kernel extends Record<'size' | 'termBytes' | 'termStarts' | 'bagCounts
   closeBag(): number;
   takeUnknown(): number;
   bagIdsAddress(): number;
+  digestBag(size: number): number;
   addRows(size: number, most: number, rows: number, width: number, scores: number): number;
 }
 
@@ -82,6 +83,12 @@ class KernelBag implements Bag {
     this.#idsAddress = kernel.bagIdsAddress();
     this.ids = new Uint32Array(kernel.memory.buffer, this.#idsAddress >>> 0);
     this.counts = new Uint32Array(kernel.memory.buffer, kernel.bagCounts.value >>> 0);
+  }
+
+  digest(): number {
+    const digest = this.#kernel.digestBag(this.size) >>> 0;
+    this.renewViews();
+    return digest;
   }
 
   addRows(rows: Float64Array, once: boolean, scores: Float64Array): number {

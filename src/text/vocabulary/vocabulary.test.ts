@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { byCodePoint } from '../../base/labels.js';
+import { bagDigester } from '../../counts/row-digests.js';
 import { textSettingsOf, toRecipe } from '../../learn/recipe.js';
 import { train } from '../../learn/train.js';
 import { scoreBag } from '../../weights/scorer.js';
@@ -119,6 +120,7 @@ describe('the kernel', () => {
       const [kernel, plain] = [new KernelVocabulary(textKernel(), analyser), new PlainVocabulary(analyser)];
       for (const document of documents.slice(1))
         expect(contentOf(kernel, document)).toEqual(contentOf(plain, document));
+      expect(kernel.bagOf(documents[1]).digest()).toBe(bagDigester(plain)(plain.bagOf(documents[1])));
       const known = Array.from({ length: termCount(plain.terms()) }, (_, id) => id).map(
         termAt.bind(null, plain.terms()),
       );
