@@ -33,6 +33,8 @@ function isTermEvidence(terms: TermList, id: number, settings: TextSettings): bo
 
 /** Whether a bag has a term that says anything about its text. */
 export function isEvidence({ size, ids }: Bag, terms: TermList, settings: TextSettings): boolean {
+  // Where every term counts, there is no need to fetch one from memory.
+  if (settings.chars[1] === 0 && settings.symbolEvidence !== false) return size > 0;
   for (let at = 0; at < size; at++) if (isTermEvidence(terms, ids[at], settings)) return true;
   return false;
 }
