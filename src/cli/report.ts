@@ -3,7 +3,7 @@ import { type Declarations, type Kind, parseOptions } from '../base/options.js';
 import { asFlag, worded } from '../base/remedies.js';
 import type { OutputFile } from '../node/store/output-file.js';
 import { REPORT_FILE } from '../node/store/output-kinds.js';
-import type { ReportContent } from '../report/content.js';
+import type { ReportContent } from '../report/page.js';
 import { TEXT_OPTIONS } from '../text/options.js';
 import type { Flags } from './command.js';
 import { FORCE_OPTION, outputFile } from './output.js';

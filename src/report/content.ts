@@ -13,8 +13,8 @@ import type { ModelDescription } from '../model/description.js';
 import type { Model } from '../model/model.js';
 import { fileName } from './privacy.js';
 
-/** What a command has to show. */
-export type ReportContent =
+/** What a command that measures one model or method has to show. */
+export type EvaluationContent =
   | { command: 'train'; model: Model; assessment?: Assessment }
   | { command: 'test'; beta: number; model: Model; modelPath: string; findings: Findings }
   | { command: 'score'; beta: number; findings: Findings }
@@ -102,7 +102,7 @@ function ofCurve(points: readonly CurvePoint[], beta: number): Measured {
 }
 
 /** Nothing for an open model, whose training measures nothing. `data` is the inputs as the user named them. */
-export function measuredOf(content: ReportContent, data: readonly string[]): Measured | undefined {
+export function measuredOf(content: EvaluationContent, data: readonly string[]): Measured | undefined {
   const training = (method: string): string =>
     `bagwise train ${operands(data)}${method === 'auto' ? '' : ` --method ${method}`}`;
   switch (content.command) {

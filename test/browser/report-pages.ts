@@ -33,7 +33,10 @@ export const LABELS = [
   'top_up_failed',
 ];
 const taken = (count, truth, answer) =>
-  times(count, (at) => ({ label: LABELS[truth], text: `word${answer} word${answer} ${'and so on '.repeat(30 + at)}` }));
+  times(count, (at) => ({
+    label: LABELS[truth],
+    text: `word${answer} word${answer} ${'and so on '.repeat(30)}note${truth}x${at}`,
+  }));
 const known = () => LABELS.flatMap((label, at) => times(2, (row) => ({ label, text: `word${at} row${row}` })));
 
 /**
@@ -108,5 +111,39 @@ export const flatCurves = report(
     'a.jsonl': known(),
     'test.jsonl': LABELS.flatMap((_, at) => [...taken(2, at, at), ...taken(1, at, (at + 1) % 77)]),
   }),
-  ['curve', 'a.jsonl', '--test', 'test.jsonl', '--over', 'size', '--method', 'multinomial,binary'],
+  ['curve', 'a.jsonl', '--test', 'test.jsonl', '--at', 'all', '--method', 'multinomial,binary'],
+);
+
+/** The old model has `word1` the wrong way round, and the new one `word2`. */
+export const comparison = report(
+  () => {
+    const rowsOf = (...labels) => labels.map((label, at) => ({ label, text: `word${at}` }));
+    const [long] = LABELS;
+    const test = [20, 12, 1, 5].flatMap((count, at) =>
+      times(count, (row) => ({ label: at === 3 ? ARABIC : long, text: `word${at} row${row}` })),
+    );
+    return {
+      'old.jsonl': rowsOf(long, ARABIC, long, ARABIC),
+      'new.jsonl': rowsOf(long, long, ARABIC, ARABIC),
+      'test.jsonl': test,
+    };
+  },
+  ['train', 'old.jsonl', ...BAYES, '-o', 'old.bagwise'],
+  ['train', 'new.jsonl', ...BAYES, '-o', 'new.bagwise'],
+  ['compare', 'old.bagwise', 'new.bagwise', 'test.jsonl'],
+);
+
+/** Three rows in four have the first label, and one row in three is labelled. */
+export const shares = report(
+  () => ({
+    'a.jsonl': times(240, (at) => {
+      const kind = at % 4 === 0 ? 1 : 0;
+      return {
+        text: `word${kind} row${at}`,
+        label: at % 3 === 0 ? [LABELS[0], HOSTILE][kind] : null,
+        month: at < 120 ? 'May' : 'June',
+      };
+    }),
+  }),
+  ['shares', 'a.jsonl', ...BAYES, '--by', 'month'],
 );

@@ -116,7 +116,7 @@ export function reportSuite(open, browser) {
   it('offers thresholds by keyboard and by touch, with the stored one and the command', async () => {
     const { page } = await open(pages.storedThreshold(), { width: PHONE, touch: true });
     const table = '[aria-label="Thresholds for some targets"]';
-    await shows(page, 'section:has(.chooser) > .note').toMatch(/stores a threshold of 0\.\d+, at which it answers/);
+    await shows(page, 'section:has(.chooser) > .note').toMatch(/stores a threshold of 0\.\d+.*, at which it answers/);
     expect(await textsOf(page, `${table} thead th`)).toEqual(['target', 'threshold', 'answered', 'right']);
     const rows = await cellsOf(page, table);
     for (const [target, , , right] of rows) expect(parseFloat(right)).toBeGreaterThan(parseFloat(target));
@@ -171,6 +171,37 @@ export function reportSuite(open, browser) {
     for (const label of LABELS.slice(0, 10)) expect(sheets.join().replace(/_\s+/g, '_')).toContain(label.slice(-7));
   });
 
+  it('says which of two models is better, and opens what a label gained', async () => {
+    const { page, errors } = await open(pages.comparison());
+    expect(await textsOf(page, 'h1, .tiles b')).toEqual(['The new model is better', '12', '1', '34.2%']);
+    expect(await textsOf(page, 'section h2')).toEqual([
+      'Old against new',
+      'Each label',
+      'How labels moved',
+      'Broken',
+      'Fixed',
+    ]);
+    await atBothWidths(page, async () => expect(await clippedOf(page, '.scroller')).toEqual([]));
+    await page.click('[data-name=fixed] button');
+    expect(await textsOf(page, 'dialog li [dir]')).toEqual(Array.from({ length: 12 }, (_, row) => `word1 row${row}`));
+    expect(errors).toEqual([]);
+  });
+
+  it('draws each share inside its interval, also for each group', async () => {
+    const { page, errors } = await open(pages.shares());
+    await shows(page, 'h1').toMatch(new RegExp(`^${LABELS[0]} has the largest share, 7[45]\\.\\d%$`));
+    expect(await textsOf(page, '.shares [scope=row]')).toEqual([LABELS[0], SHOWN, 'June', 'May', 'June', 'May']);
+    await atBothWidths(page, async () => {
+      const bars = await page.$$eval('.shares .track', (tracks) =>
+        tracks.map(({ children }) => [...children].map((child) => child.getBoundingClientRect().toJSON())),
+      );
+      for (const [bar, whisker] of bars)
+        expect([whisker.left < bar.right, bar.right < whisker.right]).toEqual([true, true]);
+      expect(bars[0][0].width / bars[1][0].width).toBeCloseTo(3, 0);
+    });
+    expect(errors).toEqual([]);
+  });
+
   // The other browser cannot be switched to dark colours or to print while a page is open.
   if (browser !== 'Chromium') return;
 
@@ -179,6 +210,8 @@ export function reportSuite(open, browser) {
     ['train', pages.storedThreshold, DESKTOP],
     ['cv', pages.validation, PHONE],
     ['curve', pages.flatCurves, DESKTOP],
+    ['compare', pages.comparison, DESKTOP],
+    ['shares', pages.shares, PHONE],
   ])('of %s has no serious fault of accessibility', async (command, urlOf, width) => {
     const { page } = await open(urlOf(), { width });
     expect(await accessibilityFaultsOf(page)).toEqual([]);

@@ -6,7 +6,12 @@ import { describeWith } from './needs.js';
 
 const BROWSERS = {
   Chromium: { browser: 'chrome', names: ['chromium', 'chromium-browser', 'google-chrome'], args: ['--no-sandbox'] },
-  Firefox: { browser: 'firefox', names: ['firefox-esr', 'firefox'], args: [] },
+  Firefox: {
+    browser: 'firefox',
+    names: ['firefox-esr', 'firefox'],
+    // Puppeteer would let a file load the files beside it, which a user's Firefox does not.
+    extraPrefsFirefox: { 'security.fileuri.strict_origin_policy': true },
+  },
 };
 
 export const PHONE = 360;

@@ -5,7 +5,13 @@ import { CLI } from './command.js';
 
 /** `bagwise serve` on a free loopback port, for one test. `log()` is its standard error so far. */
 export async function startServer(model, ...flags) {
-  const child = spawn(process.execPath, [CLI, 'serve', model, '--port', '0', ...flags]);
+  const child = spawn(process.execPath, [
+    CLI,
+    'serve',
+    model,
+    ...(flags.includes('--port') ? [] : ['--port', '0']),
+    ...flags,
+  ]);
   const exited = once(child, 'exit');
   onTestFinished(() => void child.kill('SIGKILL'));
   let log = '';

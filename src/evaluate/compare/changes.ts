@@ -1,4 +1,5 @@
 import { byCodePoint } from '../../base/labels.js';
+import { startOf } from '../test/mistakes.js';
 import type { ChangedRow } from './comparer.js';
 
 /** How many rows went from one label to another. With many labels a document, `null` stands for a label added or lost. */
@@ -9,7 +10,6 @@ export interface Move {
 }
 
 const EXAMPLES_OF_A_KIND = 50;
-const LONGEST_EXAMPLE = 2000;
 
 const onlyIn = (labels: readonly string[], others: readonly string[]): string[] =>
   labels.filter((label) => !others.includes(label));
@@ -37,8 +37,7 @@ export class Changes {
       this.#byLabel.set(label, counts);
     }
     const examples = this.#examples[row.change];
-    if (examples.length < EXAMPLES_OF_A_KIND)
-      examples.push({ ...row, text: row.text.slice(0, LONGEST_EXAMPLE).toWellFormed() });
+    if (examples.length < EXAMPLES_OF_A_KIND) examples.push({ ...row, text: startOf(row.text) });
   }
 
   /** How many of the rows that truly have a label get it from the new model alone, and from the old one alone. */

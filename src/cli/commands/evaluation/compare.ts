@@ -65,9 +65,12 @@ export const command: Command = {
       return result as NonNullable<typeof result>;
     }
 
-    const { comparison } = await (path === undefined ? compareInDetail(models, files, options) : compareAndWrite(path));
+    const { comparison, examples } = await (path === undefined
+      ? compareInDetail(models, files, options)
+      : compareAndWrite(path));
     if (flags.json) printJson(comparison);
     else print(formatComparison(comparison, beta));
+    await reporter.write({ command: 'compare', beta, comparison, examples, modelPaths: [oldPath, newPath] });
     requirements.enforce(comparison);
   },
 };

@@ -25,5 +25,6 @@ export const command: Command = {
     const result = await shares(files, { ...(await recipeOptionsOf(flags)), by, ...reporter.controls });
     if (flags.json) printJson(result);
     else print(formatShares(result, by));
+    await reporter.write({ command: 'shares', shares: result, column: by });
   },
 };
