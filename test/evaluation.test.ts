@@ -16,15 +16,18 @@ describe('bagwise test', () => {
     expect(output(['test', 'model.bagwise', TEST])).toMatch(
       /truth \\ answer.*--min-confidence +coverage.*majority baseline/s,
     );
-    const evaluation = json(['test', 'model.bagwise', TEST]);
+    const { unseen: _, ...evaluation } = json(['test', 'model.bagwise', TEST]);
     output(['predict', 'model.bagwise', TEST, '-o', 'out.csv', '--prefix', 'our_']);
     expect(json(['score', 'out.csv'])).toEqual({
       ...evaluation,
+      // The answers hold no probabilities of the other labels.
+      labels: evaluation.labels.map((label) => ({ ...label, averagePrecision: undefined, rocAuc: undefined })),
       calibrationError: expect.closeTo(evaluation.calibrationError, 3),
     });
     const unsure = json(['score', '-'], output(['predict', 'model.bagwise', TEST, '--min-confidence', '0.9']));
     expect(unsure.confusion).toEqual(evaluation.confusion);
     expect(unsure.answered.coverage).toBeLessThan(evaluation.answered.coverage);
+    expect(json(['test', 'model.bagwise', TEST, '--min-confidence', '0.9']).answered).toEqual(unsure.answered);
   });
 
   it('gives the same figures on any number of threads', () => {

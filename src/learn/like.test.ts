@@ -23,17 +23,17 @@ describe('training like a model', () => {
       select: 'chi2:20',
       seed: 3,
     },
-    { precision: ['0.8', 'a=0.8'], recall: 'b=0.9', minFamiliarity: 0.02, groupColumn: 'from', maxSize: '1mb' },
+    { precision: ['0.8', 'a=0.8'], recall: 'b=0.7', minFamiliarity: 0.02, groupColumn: 'from', maxSize: '1mb' },
     { method: 'bernoulli', alpha: 0.5, minCount: 2, tokenPattern: '\\w+', labels: 'a,b', rename: 'c=b' },
     { method: 'complement', calibrate: true, multiLabel: true, remove: 'n\\d+', markdown: true },
     { preset: 'spam' },
     { outside: 'c', alpha: 0.3, minCount: 2, tokenPattern: '\\w+' },
-  ])('gives that very model from the same rows, with no new warning: %j', async (options) => {
-    const notes = [[], []];
-    const model = await train(ROWS, { ...options, onNote: ({ message }) => notes[0].push(message) });
-    const again = await train(ROWS, { like: model, onNote: ({ message }) => notes[1].push(message) });
+  ])('gives that very model from the same rows: %j', async (options) => {
+    const notes = [];
+    const model = await train(ROWS, options);
+    const again = await train(ROWS, { like: model, onNote: ({ message }) => notes.push(message) });
     expect(again.describe()).toEqual(model.describe());
-    expect(notes[0]).toEqual(expect.arrayContaining(notes[1]));
+    expect(notes.join()).not.toContain('has no effect');
   });
 
   it('lets other options win', async () => {

@@ -130,8 +130,10 @@ export const TRAIN_OPTIONS = {
 
 /** The options of a final model that neither its text settings nor its components hold. */
 export const REMEMBERED_OPTIONS = {
-  prior: LEARNING_OPTIONS.prior,
+  ...BAYES_OPTIONS,
+  ...SELECTION_OPTIONS,
   seed: LEARNING_OPTIONS.seed,
+  describe: ENCODER_OPTIONS.describe,
   ...ROW_OPTIONS,
   ...TRUST_OPTIONS,
 } as const;

@@ -71,5 +71,5 @@ export function hasSeen({ data, classifier }: Model, document: Document, bag?: B
 
 /** Whether `hasSeen` can tell for this model. */
 export function knowsItsRows({ data }: Model): boolean {
-  return data.final?.seen !== undefined;
+  return (data.final === undefined ? openPart(data).counts.digests : data.final.seen) !== undefined;
 }

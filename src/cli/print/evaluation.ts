@@ -37,7 +37,7 @@ function headline(evaluation: Evaluation, beta: number): string[][] {
   const ofSets = [
     [`micro F${beta}`, percent(micro.f)],
     [`macro F${beta}`, percent(macro.f)],
-    [`sample F${beta}`, percent(sampleF ?? 0), "the mean of each document's F"],
+    [`sample F${beta}`, percent(sampleF ?? 0), "the mean of each document's F, which is 0 for one without labels"],
     ['precision at 1', percent(precisionAt1 ?? 0), 'the best label is a true one'],
   ];
   return [

@@ -28,9 +28,9 @@ describe('a curve', () => {
     expect(points.map(({ x }) => x)).toEqual(Array(8).fill([1, 3, 97]).flat());
     expect(notes).toEqual([expect.stringContaining('`at: "500"` is more than the 97 terms')]);
     for (const { method, by, x, all, ...evaluation } of points) {
-      expect(evaluation).toEqual(
-        await evaluate(await train(ROWS, { method, ...words, select: all ? undefined : `${by}:${x}` }), test),
-      );
+      const model = await train(ROWS, { method, ...words, select: all ? undefined : `${by}:${x}` });
+      const { unseen: _, ...expected } = await evaluate(model, test);
+      expect(evaluation).toEqual(expected);
     }
   });
 

@@ -42,6 +42,13 @@ describe('drift', () => {
     expect(found.examples).toEqual(Array(3).fill(expect.stringMatching(/^outage q\d+ z\d+, call <number>$/)));
   });
 
+  it("does not expect new texts to be as familiar as the model's own training rows", async () => {
+    const [model, rows] = [await trained, traffic(50, 150, 500)];
+    const { unfamiliar } = await drift(model, rows, { baseline: traffic(30, 90) });
+    expect(unfamiliar).toEqual((await drift(model, rows)).unfamiliar);
+    expect(unfamiliar.expected).toBeGreaterThan(0);
+  });
+
   it('takes no small change for drift, however many rows make it significant', async () => {
     const model = await train(traffic(30, 90), { method: 'multinomial' });
     expect(isSignificant([2800, 10_000], [2500, 10_000], 1e-5)).toBe(true);

@@ -1,14 +1,14 @@
-import { CONTROLS, type Controls } from '../../base/controls.js';
+import { CONTROLS, type Controls, inform } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { refuseUnknown } from '../../base/options.js';
+import { counted, grouped } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
-import { effectSize, isSignificant } from '../../metrics/share-change.js';
+import { type Count, effectSize, isSignificant } from '../../metrics/share-change.js';
 import { Model } from '../../model/model.js';
-import type { ExpectedAnswers } from '../../model/model-data.js';
 import { columnsToKeep, costOf, type SentModel, sendModel } from '../../model/sharing.js';
 import { type NewTerm, newTermsOf } from './new-terms.js';
-import { addTraffic, type Traffic, trafficJob } from './traffic.js';
+import { type AnswerCounts, addTraffic, type Traffic, trafficJob } from './traffic.js';
 
 export interface DriftOptions extends Controls {
   /** The texts of an earlier period. Without them, the examples are held against what the model expects. */
@@ -18,7 +18,7 @@ export interface DriftOptions extends Controls {
 /** A share of the texts, beside what it was expected to be. */
 export interface WatchedShare {
   readonly share: number;
-  /** Absent where the model has stored no expectation, and there is no baseline. */
+  /** Absent where neither a baseline nor the model gives one. */
   readonly expected?: number;
   /** Whether the change is both large and more than luck. */
   readonly drifted: boolean;
@@ -44,8 +44,6 @@ const LEVEL = 0.001;
 /** With enough rows any change is significant, so it must also be this large. See `effectSize`. */
 const LEAST_EFFECT = 0.15;
 
-type Expectation = Pick<ExpectedAnswers, 'documents' | 'labels'> & Partial<ExpectedAnswers>;
-
 async function trafficOf(model: Model, examples: Examples, name: string, controls: Controls): Promise<Traffic> {
   const setup = {
     // Only a worker asks for the bytes.
@@ -67,9 +65,28 @@ async function trafficOf(model: Model, examples: Examples, name: string, control
   return traffic;
 }
 
-/** A model that has stored no answers still knows how common its labels were in training. */
-function expectationOf({ data, trainedOn }: Model): Expectation {
-  return data.final?.expected ?? { documents: trainedOn.documents, labels: trainedOn.labelDocuments };
+/** How much more of the baseline than of the data the model may have been trained on, before that skews the comparison. */
+const MOST_EXTRA_SEEN = 0.1;
+
+/** A model answers its own training rows too readily, so a baseline that it was trained on would make any traffic look strange. */
+function answersToExpect(
+  model: Model,
+  now: Traffic,
+  baseline: Traffic | undefined,
+  controls: Controls,
+): AnswerCounts | undefined {
+  const stored = model.data.final?.expected;
+  if (baseline === undefined) return stored;
+  const { documents, unseen } = baseline;
+  if (now.unseen.documents / now.documents - unseen.documents / documents <= MOST_EXTRA_SEEN) return baseline;
+  const hasEnough = unseen.documents >= Math.min(documents / 2, 200);
+  const overlap = `the model was trained on ${grouped(documents - unseen.documents)} of the baseline's ${counted(documents, 'text')}`;
+  const fallback = stored === undefined ? 'are not judged' : 'are held against what the model expects';
+  inform(
+    controls,
+    `${overlap}, so the shares answered and unfamiliar ${hasEnough ? 'are held against the others' : fallback}.`,
+  );
+  return hasEnough ? unseen : stored;
 }
 
 /**
@@ -84,23 +101,23 @@ export async function drift(model: Model, examples: Examples, options: DriftOpti
   const { baseline: earlier, ...controls } = options;
   const baseline = earlier === undefined ? undefined : await trafficOf(model, earlier, option('baseline'), controls);
   const now = await trafficOf(model, examples, 'the data', controls);
-  const expected: Expectation = baseline ?? expectationOf(model);
+  const answers = answersToExpect(model, now, baseline, controls);
+  // A model that has stored no answers still knows how common its labels were in training.
+  const { documents, labelDocuments } = model.trainedOn;
+  const expected = baseline ?? model.data.final?.expected ?? { documents, labels: labelDocuments };
 
-  function watch(count: number, before: number | undefined, level: number): WatchedShare {
+  function watch(count: number, before: Count | undefined, level: number): WatchedShare {
     const share = count / now.documents;
     if (before === undefined) return { share, drifted: false };
-    const counts = [
-      [count, now.documents],
-      [before, expected.documents],
-    ] as const;
-    const drifted = Math.abs(effectSize(...counts)) >= LEAST_EFFECT && isSignificant(...counts, level);
-    return { share, expected: before / expected.documents, drifted };
+    const found: Count = [count, now.documents];
+    const drifted = Math.abs(effectSize(found, before)) >= LEAST_EFFECT && isSignificant(found, before, level);
+    return { share, expected: before[0] / before[1], drifted };
   }
-  const answered = watch(now.answered, expected.answered, LEVEL);
-  const unfamiliar = watch(now.unfamiliar, expected.unfamiliar, LEVEL);
+  const answered = watch(now.answered, answers && [answers.answered, answers.documents], LEVEL);
+  const unfamiliar = watch(now.unfamiliar, answers && [answers.unfamiliar, answers.documents], LEVEL);
   const labels = model.labels.map((label, at, all) => ({
     label,
-    ...watch(now.labels[at], expected.labels[at], LEVEL / all.length),
+    ...watch(now.labels[at], [expected.labels[at], expected.documents], LEVEL / all.length),
   }));
   const textsOf = ({ sample }: Traffic): string[] => sample.map(([, text]) => text);
   const newTerms = newTermsOf(model.classifier, textsOf(now), baseline && textsOf(baseline), LEVEL);

@@ -24,7 +24,7 @@ const EXAMPLES = 3;
 const EXAMPLE_LENGTH = 160;
 const FEWEST_TEXTS = 3;
 /** A term is listed where luck would give its growth less often than this. Among thousands, some are listed by luck. */
-const LISTING_LEVEL = 0.01;
+const LISTING_LEVEL = 0.002;
 /** From 0% to 2.2% of the texts, or from 10% to 20.5%. Words come and go more than labels do, so the bar is higher. */
 const LEAST_EFFECT = 0.3;
 

@@ -9,13 +9,18 @@ import { isAnswered, labelsOf } from '../../metrics/answer.js';
 import type { DecisionOptions } from '../../model/decision.js';
 import type { Model } from '../../model/model.js';
 import { type ExpectedAnswers, UNFAMILIAR } from '../../model/model-data.js';
+import { hasSeen } from '../../model/seen.js';
 import { receiveModel, type SentModel } from '../../model/sharing.js';
 import { halfSipHash } from '../../text/vocabulary/digests.js';
 
 /** A text with its place in a random order that depends on the row alone, so that threads change nothing. */
 type Drawn = readonly [rank: number, text: string];
 
+export type AnswerCounts = Record<'documents' | 'answered' | 'unfamiliar', number>;
+
 export interface Traffic extends ExpectedAnswers {
+  /** Of the texts that the model was not trained on. */
+  readonly unseen: AnswerCounts;
   readonly sample: readonly Drawn[];
 }
 
@@ -37,7 +42,8 @@ class TrafficCounter {
   readonly #model: Model;
   readonly #options: DecisionOptions;
   readonly #given: Map<string, number>;
-  readonly #counts = { documents: 0, answered: 0, unfamiliar: 0 };
+  readonly #seen: AnswerCounts = { documents: 0, answered: 0, unfamiliar: 0 };
+  readonly #unseen: AnswerCounts = { ...this.#seen };
   #sample: Drawn[] = [];
   /** No text of a higher rank can enter the sample. */
   #lastRank = Number.POSITIVE_INFINITY;
@@ -53,9 +59,10 @@ class TrafficCounter {
     const bag = classifier.terms.bagOf(row);
     const prediction = classifier.predict(row, this.#options, bag);
     const { familiarity } = prediction;
-    this.#counts.documents++;
-    if (isAnswered(prediction)) this.#counts.answered++;
-    if (familiarity === undefined ? bag.unknown >= bag.size : familiarity < UNFAMILIAR) this.#counts.unfamiliar++;
+    const counts = hasSeen(this.#model, row, bag) ? this.#seen : this.#unseen;
+    counts.documents++;
+    if (isAnswered(prediction)) counts.answered++;
+    if (familiarity === undefined ? bag.unknown >= bag.size : familiarity < UNFAMILIAR) counts.unfamiliar++;
     for (const label of labelsOf(prediction)) this.#given.set(label, (this.#given.get(label) ?? 0) + 1);
 
     const rank = rankOf(row);
@@ -67,17 +74,25 @@ class TrafficCounter {
   }
 
   summary(): Traffic {
-    return { ...this.#counts, labels: [...this.#given.values()], sample: firstDrawn(this.#sample) };
+    return {
+      ...addCounts([this.#seen, this.#unseen]),
+      unseen: this.#unseen,
+      labels: [...this.#given.values()],
+      sample: firstDrawn(this.#sample),
+    };
   }
 }
 
+function addCounts(parts: readonly AnswerCounts[]): AnswerCounts {
+  const total = (name: keyof AnswerCounts): number => sum(parts.map((part) => part[name]));
+  return { documents: total('documents'), answered: total('answered'), unfamiliar: total('unfamiliar') };
+}
+
 export function addTraffic(parts: readonly Traffic[]): Traffic {
-  const total = (count: (part: Traffic) => number): number => sum(parts.map(count));
   return {
-    documents: total((part) => part.documents),
-    answered: total((part) => part.answered),
-    unfamiliar: total((part) => part.unfamiliar),
-    labels: parts[0].labels.map((_, label) => total((part) => part.labels[label])),
+    ...addCounts(parts),
+    unseen: addCounts(parts.map((part) => part.unseen)),
+    labels: parts[0].labels.map((_, label) => sum(parts.map((part) => part.labels[label]))),
     sample: firstDrawn(parts.flatMap((part) => part.sample)),
   };
 }

@@ -93,7 +93,7 @@ export class Evaluator {
         if (earlier !== undefined) this.#labelTokens.set(label, earlier + tokens);
       }
       const answer = this.answerTo(row, bag);
-      const isSeen = this.#options.findsSeen === true && hasSeen(this.#model, row);
+      const isSeen = this.#options.findsSeen === true && hasSeen(this.#model, row, bag);
       const right = this.#collector.add(row, truth, answer, { probabilities: this.#probabilities, isSeen });
       return { answer, right, isSeen };
     } catch (error) {
