@@ -31,6 +31,16 @@ it('adds up the lists of a repeated flag', () => {
   expect(text.split(/\s+/)).toEqual(['one', 'two', 'three']);
 });
 
+it('keeps no text without evidence for --min-probability, however common the label is', () => {
+  const { output } = trained({
+    'a.csv': 'text,label\nwin,spam\nsee,ham\nsee you,ham\nyou,ham\n',
+    'new.csv': 'id,text\n1,see\n2,\n3,zxqv\n',
+  });
+  expect(output(['predict', 'm', 'new.csv', '--label', 'ham', '--min-probability', '0.6', '--to', 'labels'])).toBe(
+    'ham\n',
+  );
+});
+
 it.each(['-Very big prize', '--help'])('takes %j as the value of --text', (text) => {
   expect(JSON.parse(trained().output(['predict', 'm', '--text', text]))).toMatchObject({ text });
 });

@@ -117,7 +117,7 @@ export async function calibrateAndAssess(
   const { data, classifier, labels, trainedOn, columns } = model;
   const targets = targetsFor(model, options);
   const recipe = toRecipe({ ...options, fields: data.text.fields, rules: data.text.rules });
-  const all = await readRows(toSource(examples), recipe, controls, { columns, keep: columnsToKeep(model) });
+  const all = await readRows(toSource(examples, options), recipe, controls, { columns, keep: columnsToKeep(model) });
   const sample = sampleOf(
     model,
     withOutside(model, freshRows(model, all, recipe, controls), targets.outside, controls),
