@@ -177,6 +177,7 @@ describeWith('Spark (SPARK_HOME or the path)', sparkClass, 'spark', () => {
     });
     output(['train', JSONL, ...COLUMNS]);
     const args = ['predict', 'model.bagwise', 'new', '--format', 'jsonl', '--top', '2', '--skip-bad-rows'];
+    args.push('--wide', '--familiarity', '--min-familiarity', '0.1', '--threshold', `${AWKWARD}=0.4`);
     expect(await spark([...args, '-o', AWKWARD, '--overwrite', ...splitting(JSONL, 4)])).toMatchObject(SUCCESS);
     const written = linesOf(partsOf(path(AWKWARD)).join(''));
     expect(written).toHaveLength(ROWS.length + 1);

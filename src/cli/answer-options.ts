@@ -1,6 +1,6 @@
 import { warn } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
-import { probability, text } from '../base/kinds.js';
+import { probability, text, toggle } from '../base/kinds.js';
 import { type Declarations, type Parsed, pickOptions } from '../base/options.js';
 import type { Model } from '../model/model.js';
 import { PREDICT_OPTIONS } from '../model/prediction.js';
@@ -14,6 +14,7 @@ export const ANSWER_OPTIONS = {
     argument: 'p',
     help: 'keep only the rows where --label reaches this probability',
   },
+  wide: { kind: toggle, help: 'also write a column of 0 and 1 for each label' },
   prefix: { kind: text, argument: 'text', help: 'put this before the names of the added columns' },
 } as const satisfies Declarations;
 

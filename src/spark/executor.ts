@@ -78,7 +78,7 @@ async function summarise(): Promise<Total<unknown>> {
 }
 
 const STEPS: Record<SparkStep, () => Promise<unknown>> = {
-  plan: async () => writeRow(...planInput(await all(runsOf(stdin, task.reading.additions)), task)),
+  plan: async () => writeRow(...(await planInput(await all(runsOf(stdin, task.reading.additions)), task))),
   async schema() {
     const [line] = await all(linesOf(stdin));
     const inputs: [type: string, plan: string | null][] = JSON.parse(line);

@@ -7,6 +7,7 @@ import { evaluatorOptionsOf } from '../evaluate/test/evaluate.js';
 import type { Findings } from '../evaluate/test/findings.js';
 import { EVALUATE_OPTIONS } from '../evaluate/test/options.js';
 import type { Needs } from '../formats/pipeline/rows.js';
+import { warnOfIdleOptions } from '../learn/idle-options.js';
 import { isOpenRecipe, textSettingsOf, toRecipe } from '../learn/recipe.js';
 import type { Model } from '../model/model.js';
 import { columnsToKeep } from '../model/sharing.js';
@@ -54,7 +55,8 @@ export async function trainingJob(
     throw new BagwiseError(
       'bad-option',
       'Spark trains open count models: pass --method multinomial (or another count model) and none of --calibrate, ' +
-        '--precision and --max-size. For auto, svm or those flags, train on a sample here, then run `bagwise spark predict`.',
+        '--max-size, --precision, --recall, --outside and --min-familiarity. For auto, svm or those flags, train on a ' +
+        'sample here, then run `bagwise spark predict`.',
     );
   }
   const text = await textSettingsOf(recipe);
@@ -65,7 +67,10 @@ export async function trainingJob(
   return {
     paths: pathsOf(opened.inputs),
     describe: () => describeApplication(application, modelPath),
-    run: async (controls) => concludeTraining(task, await runApplication(application, controls), controls),
+    async run(controls) {
+      warnOfIdleOptions(recipe, controls);
+      return concludeTraining(task, await runApplication(application, controls), controls);
+    },
   };
 }
 

@@ -20,7 +20,7 @@ export const SPARK_OPTIONS = {
   dryRun: { kind: toggle, default: false, help: 'print the SQL and the command that runs it, and start nothing' },
 } as const satisfies Declarations;
 
-const { textColumn, labelColumn, idColumn, labelSeparator, blank, split, skipBadRows } = READ_OPTIONS;
+const { textColumn, labelColumn, idColumn, labelSeparator, blank, repeats, split, skipBadRows } = READ_OPTIONS;
 
 export const SPARK_READ_OPTIONS = {
   format: { kind: choice(FORMATS), argument: 'name', help: "jsonl or parquet (default: by the files' ending)" },
@@ -29,6 +29,7 @@ export const SPARK_READ_OPTIONS = {
   idColumn,
   labelSeparator,
   blank,
+  repeats,
   ...LABEL_OPTIONS,
   split,
   skipBadRows,

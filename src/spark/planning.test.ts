@@ -1,17 +1,36 @@
 import { expect, it } from 'vitest';
-import { outputSchema, planInput } from './planning.js';
+import { outputSchema, planInput, rowType } from './planning.js';
 
 const VARIABLE = `\${user.name}`;
 const TASK = { kind: 'train', reading: { settings: {}, needs: { labels: 'required' } } };
 
-const plan = (type, row) =>
-  planInput([{ about: JSON.stringify([type]), file: 'a.parquet', records: [JSON.stringify(row)], lines: [1] }], TASK);
+function plan(type, ...rows) {
+  const [records, lines] = [rows.map((row) => JSON.stringify(row)), rows.map((_, at) => at + 1)];
+  return planInput([{ about: JSON.stringify([type, '0']), file: 'a.parquet', pathColumns: [], records, lines }], TASK);
+}
 
-it('refuses Parquet columns that Spark would hand on changed', () => {
+it('refuses Parquet columns that Spark would hand on changed', async () => {
   const row = { text: 'Z29vZA==', label: 'a' };
-  expect(() => plan('struct<text:binary,label:string>', row)).toThrow(/"text" holds bytes/);
-  expect(() => plan(`struct<text:string,label:string,by ${VARIABLE}:int>`, row)).toThrow(/for a variable/);
+  await expect(plan('struct<text:binary,label:string>', row)).rejects.toThrow(/"text" holds bytes/);
+  await expect(plan(`struct<text:string,label:string,by ${VARIABLE}:int>`, row)).rejects.toThrow(/for a variable/);
   expect(() => outputSchema(['struct<text:string>'], { prefix: VARIABLE })).toThrow(/for a variable/);
+});
+
+it('splits joined labels as a local run does, and stops at rows that one would merge', async () => {
+  const rows = Array.from({ length: 30 }, (_, at) => ({
+    text: `text ${at}`,
+    label: ['a', 'b', 'c', 'a|b', 'b|c'][at % 5],
+  }));
+  expect(JSON.parse((await plan('struct<value:string>', ...rows))[0])[0].labelSeparator).toBe('|');
+  const long = rows.flatMap(({ text }) => ['a', 'b'].map((label) => ({ text, label })));
+  await expect(plan('struct<value:string>', ...long)).rejects.toThrow('`repeats: "keep"`');
+});
+
+it("gives label names, partitions and the answer's columns their types", () => {
+  const own = 'struct<a b:struct<label:int,x:decimal(5,2)>,label:array<bigint>,year:int>';
+  const type = rowType(own, ['year', 'code'], { classLabels: { label: ['x'] } });
+  expect(type).toBe('struct<a b:struct<label:int,x:decimal(5,2)>,label:array<string>,year:int,code:string>');
+  expect(outputSchema([type], { familiarity: true, wideLabels: ['x'] })).toMatch(/`familiarity`:double,`x`:int>$/);
 });
 
 it('refuses to write inputs with different columns as one Parquet output', () => {

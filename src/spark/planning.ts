@@ -1,9 +1,15 @@
 // The steps that run once, before the job proper: finding an input's columns, and the types of a Parquet output.
 import { BagwiseError, locate } from '../base/errors.js';
+import { parseOptions } from '../base/options.js';
 import { quoted } from '../base/phrases.js';
+import { option } from '../base/remedies.js';
 import { AnswerColumns, type AnswerShape } from '../formats/answers/columns.js';
 import { SAMPLE_RECORDS } from '../formats/detect/line-formats.js';
 import { detectJsonSchema } from '../formats/json/rows.js';
+import { reviewLabels } from '../formats/labels/review.js';
+import { READ_OPTIONS } from '../formats/options.js';
+import type { Block } from '../formats/pipeline/blocks.js';
+import type { RecordSchema } from '../formats/pipeline/record-schemas.js';
 import { fieldsOf, quoteFieldNames, quoteName } from './column-types.js';
 import type { RowRun } from './partition.js';
 import type { RowAdditions, SparkTask } from './protocol.js';
@@ -29,8 +35,21 @@ function refuseVariables(type: string): void {
   throw new BagwiseError('bad-input', problem);
 }
 
+/** The schema once the first rows' labels have been looked at, as a local run does: they may need a separator. */
+async function reviewed(sample: Extract<Block, { kind: 'records' }>, { reading }: SparkTask): Promise<RecordSchema> {
+  const settings = parseOptions(READ_OPTIONS, { ...reading.settings });
+  async function* blocks(): AsyncIterable<Block> {
+    yield sample;
+  }
+  for await (const block of reviewLabels(blocks(), { ...reading, settings }))
+    if ('schema' in block) return block.schema;
+  const problem = 'a text has a row for each of its labels here, and Spark cannot merge such rows.';
+  const remedy = `Merge them with \`bagwise convert\`, or pass ${option('repeats', 'keep')} to keep them apart.`;
+  throw new BagwiseError('bad-input', `${problem} ${remedy}`);
+}
+
 /** From an input's first rows: the plan that all its partitions follow, and what to tell the user of it. */
-export function planInput(sample: readonly RowRun[], task: SparkTask): [plan: string, taken: string] {
+export async function planInput(sample: readonly RowRun[], task: SparkTask): Promise<[plan: string, taken: string]> {
   const { settings, remembered, needs } = task.reading;
   const records = sample.flatMap((run) => run.records);
   try {
@@ -40,7 +59,15 @@ export function planInput(sample: readonly RowRun[], task: SparkTask): [plan: st
     const { schema, layout, taken = '' } = detectJsonSchema(records, records.length < SAMPLE_RECORDS, request);
     refuseBinary([...schema.text, ...schema.label], type);
     if (task.kind === 'predict') new AnswerColumns(task.answers).checkAgainst(layout.names, {});
-    return [asciiJson([schema, position, sample[0]?.pathColumns.map(([name]) => name)]), asciiJson(taken)];
+    const [file, lines] = [sample[0]?.file ?? '', sample.flatMap((run) => run.lines)];
+    const final = await reviewed(
+      { kind: 'records', schema, layout, records, lines, file, label: undefined, firstRow: 1 },
+      task,
+    );
+    const separator =
+      'labelSeparator' in final && final.labelSeparator !== schema.labelSeparator && final.labelSeparator;
+    const notes = [taken, separator && `labels are split at ${quoted(separator)}`].filter(Boolean);
+    return [asciiJson([final, position, sample[0]?.pathColumns.map(([name]) => name)]), asciiJson(notes.join('; '))];
   } catch (error) {
     throw locate(error, { file: sample[0]?.file });
   }
@@ -50,6 +77,7 @@ const ANSWER_TYPES: Readonly<Record<string, string>> = {
   predictedLabels: 'array<string>',
   confidence: 'double',
   top: 'array<struct<label:string,probability:double,score:double>>',
+  familiarity: 'double',
   probability: 'double',
 };
 
@@ -70,7 +98,8 @@ export function outputSchema(printedTypes: readonly string[], shape: AnswerShape
   }
   const own = quoteFieldNames(printedTypes[0]).slice('struct<'.length, -1);
   const added = new AnswerColumns({ ...shape, prefix: '' }).names.map(
-    (name) => `${quoteName((shape.prefix ?? '') + name)}:${ANSWER_TYPES[name] ?? 'string'}`,
+    (name) =>
+      `${quoteName((shape.prefix ?? '') + name)}:${shape.wideLabels?.includes(name) ? 'int' : (ANSWER_TYPES[name] ?? 'string')}`,
   );
   const schema = `struct<${[own, ...added].filter((fields) => fields !== '').join(',')}>`;
   refuseVariables(schema);

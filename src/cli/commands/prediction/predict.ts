@@ -1,5 +1,5 @@
 import { BagwiseError } from '../../../base/errors.js';
-import { anyText, choice, toggle } from '../../../base/kinds.js';
+import { anyText, choice } from '../../../base/kinds.js';
 import { type Declarations, type Parsed, parseOptions, pickOptions } from '../../../base/options.js';
 import { printable } from '../../../base/printable.js';
 import { formByEnding } from '../../../formats/answers/output-forms.js';
@@ -24,7 +24,6 @@ const OPTIONS = {
     argument: 'form',
     help: "csv, tsv, jsonl or labels (default: by -o's ending, else a table or, into a pipe, jsonl)",
   },
-  wide: { kind: toggle, help: 'also write a column of 0 and 1 for each label' },
   ...ANSWER_OPTIONS,
   ...JSON_OPTION,
 } as const satisfies Declarations;

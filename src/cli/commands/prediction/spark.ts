@@ -9,11 +9,13 @@ import { predictingJob, type SparkJob, testingJob, trainingJob } from '../../../
 import { SPARK_OPTIONS, SPARK_OUTPUT_OPTIONS, SPARK_READ_OPTIONS } from '../../../spark/options.js';
 import { ANSWER_OPTIONS, checkAnswerOptions } from '../../answer-options.js';
 import { type Command, type CommandGroup, type Flags, JSON_OPTION } from '../../command.js';
+import { TEST_PATHS } from '../../figure-paths.js';
 import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
 import { FORCE_OPTION, outputFile } from '../../output.js';
 import { formatEvaluation } from '../../print/evaluation.js';
 import { DEFAULT_MODEL_PATH, outputOption, printSummary } from '../../print/model-summary.js';
 import { print, printJson, terminalControls } from '../../print/terminal.js';
+import { REQUIRE_OPTION, Requirements } from '../../requirements.js';
 
 const details =
   'DATA is JSON Lines or Parquet: a file, a folder or a quoted glob, as a path or any URI that Spark reads.';
@@ -55,25 +57,27 @@ const predict: Command = {
     const options = parseOptions(ANSWER_OPTIONS, flags);
     const model = await modelAt(modelPath, flags);
     checkAnswerOptions(model, options);
-    await perform(
-      await predictingJob(model, modelPath, data, flags, { ...options, multiLabel: model.multiLabel }),
-      flags,
-    );
+    const shape = { ...options, multiLabel: model.multiLabel, wideLabels: options.wide ? model.labels : undefined };
+    await perform(await predictingJob(model, modelPath, data, flags, shape), flags);
   },
 };
 
 const test: Command = {
   arguments: '<model> <data...>',
   details,
-  options: { Evaluation: { ...EVALUATE_OPTIONS, ...JSON_OPTION }, Model: MODEL_OPTIONS, ...COMMON },
+  options: { Evaluation: { ...EVALUATE_OPTIONS, ...REQUIRE_OPTION, ...JSON_OPTION }, Model: MODEL_OPTIONS, ...COMMON },
   examples: ['spark test reviews.bagwise held-out.jsonl --conf spark.executor.memory=4g'],
   async run([modelPath, ...data], flags) {
     const { beta, by } = parseOptions(EVALUATE_OPTIONS, flags);
-    await perform(await testingJob(await modelAt(modelPath, flags), data, flags), flags, ({ evaluation, tally }) =>
-      flags.json
-        ? printJson(evaluation)
-        : print(formatEvaluation(evaluation, { beta, by, coverage: coverageOf(tally) })),
-    );
+    const requirements = new Requirements(flags, TEST_PATHS);
+    const model = await modelAt(modelPath, flags);
+    requirements.checkLabels(model.labels);
+    await perform(await testingJob(model, data, flags), flags, ({ evaluation, tally, unseen }) => {
+      const coverage = coverageOf(unseen?.totals.documents ? unseen : tally);
+      if (flags.json) printJson(evaluation);
+      else print(formatEvaluation(evaluation, { beta, by, coverage }));
+      requirements.enforce(evaluation);
+    });
   },
 };
 
