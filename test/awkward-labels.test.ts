@@ -163,5 +163,6 @@ it('takes a piped first line that names columns as a header, and any other as a 
   output(['train', 'a.csv', '--text-column', 'note', '--label-column', 'team', '--method', 'multinomial', '-o', 'm']);
   const labels = (input) => output(['predict', 'm', '--to', 'labels'], input);
   expect(labels('n;note\n1;charged twice\n')).toBe('bill\n');
+  expect(labels('caseID,verbatim\n7,charged twice\n')).toBe('bill\n');
   expect(labels('Question, parcel late\nHello, charged twice\n')).toBe('ship\nbill\n');
 });

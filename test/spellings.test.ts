@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { spellingKey } from '../src/base/spellings.js';
+import { spellingKey } from '../src/base/relabelling/spellings.js';
 import { audit, crossValidate, evaluate, load, score, train } from '../src/index.js';
 import { read } from '../src/node/files/read.js';
 import { workspace } from './support/command.js';

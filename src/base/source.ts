@@ -5,7 +5,7 @@ import { type Executor, executorFor, inlineExecutor, type Job, type RunOptions }
 import { integer } from './kinds.js';
 import { cleanLabels } from './labels.js';
 import { type Declarations, parseOptions } from './options.js';
-import { combineRules, type LabelRules, Relabeller, storedRules } from './relabel.js';
+import { combineRules, type LabelRules, Relabeller, storedRules } from './relabelling/rules.js';
 
 /** Labelled data: an array, a generator, a stream, or files from `read()`. */
 export type Examples = Iterable<Example> | AsyncIterable<Example>;

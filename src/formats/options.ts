@@ -1,6 +1,6 @@
 import { choice, label, list, text, toggle } from '../base/kinds.js';
 import type { Declarations, Given, Kind, Parsed } from '../base/options.js';
-import { LABEL_OPTIONS } from '../base/relabel.js';
+import { LABEL_OPTIONS } from '../base/relabelling/rules.js';
 import { THREADS_OPTION } from '../base/source.js';
 
 const FORMATS = [

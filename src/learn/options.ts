@@ -2,7 +2,7 @@ import type { Controls } from '../base/controls.js';
 import { choice, integer, label, set, text, toggle } from '../base/kinds.js';
 import { labelShares } from '../base/label-shares.js';
 import type { Declarations, Given, Kind, Parsed } from '../base/options.js';
-import { LABEL_OPTIONS } from '../base/relabel.js';
+import { LABEL_OPTIONS } from '../base/relabelling/rules.js';
 import { BAYES_OPTIONS, SELECTION_OPTIONS } from '../counts/options.js';
 import type { Model } from '../model/model.js';
 import { METHODS } from '../model/model-data.js';

@@ -1,7 +1,7 @@
 import { type Document, type Example, toDocument } from '../base/documents.js';
 import { BagwiseError } from '../base/errors.js';
 import { parseOptions, refuseUnknown } from '../base/options.js';
-import { Relabeller } from '../base/relabel.js';
+import { Relabeller } from '../base/relabelling/rules.js';
 import { type ColumnChoices, toRow } from '../base/source.js';
 import { Counter } from '../counts/counter.js';
 import { type Counts, sumByLabel } from '../counts/counts.js';

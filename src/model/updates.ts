@@ -1,7 +1,7 @@
 import { BagwiseError } from '../base/errors.js';
 import { counted, listed } from '../base/phrases.js';
+import { respellings, speltAs } from '../base/relabelling/spellings.js';
 import { option } from '../base/remedies.js';
-import { respellings, speltAs } from '../base/spellings.js';
 import { combine, keepLabels, renameLabels, withoutZeros } from '../counts/arithmetic.js';
 import { findImpossible } from '../counts/consistency.js';
 import type { Counts } from '../counts/counts.js';

@@ -1,6 +1,6 @@
 import { choice, text, toggle } from '../base/kinds.js';
 import type { Declarations, Kind } from '../base/options.js';
-import { LABEL_OPTIONS } from '../base/relabel.js';
+import { LABEL_OPTIONS } from '../base/relabelling/rules.js';
 import { READ_OPTIONS } from '../formats/options.js';
 
 const FORMATS = ['jsonl', 'parquet'] as const;

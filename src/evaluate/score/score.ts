@@ -3,7 +3,7 @@ import { BagwiseError } from '../../base/errors.js';
 import { labelsIn } from '../../base/kinds.js';
 import { parseOptions, refuseUnknown } from '../../base/options.js';
 import { counted, listed } from '../../base/phrases.js';
-import { spellingKey } from '../../base/spellings.js';
+import { spellingKey } from '../../base/relabelling/spellings.js';
 import { labelsOf } from '../../metrics/answer.js';
 import type { Evaluation, TestResult } from '../../metrics/evaluation.js';
 import { checkSlices } from '../slices.js';

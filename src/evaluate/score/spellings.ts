@@ -1,6 +1,6 @@
 import type { Controls } from '../../base/controls.js';
-import { type LabelRules, Relabeller } from '../../base/relabel.js';
-import { noteRespellings, Speller } from '../../base/spellings.js';
+import { type LabelRules, Relabeller } from '../../base/relabelling/rules.js';
+import { noteRespellings, Speller } from '../../base/relabelling/spellings.js';
 import type { Pair } from './pairs.js';
 
 export const SAMPLE_PAIRS = 10_000;

@@ -1,7 +1,7 @@
 import type { Controls } from '../../base/controls.js';
 import { label, set } from '../../base/kinds.js';
 import type { Declarations, Given } from '../../base/options.js';
-import { LABEL_OPTIONS } from '../../base/relabel.js';
+import { LABEL_OPTIONS } from '../../base/relabelling/rules.js';
 import { BETA_OPTION } from '../../metrics/evaluation.js';
 import { PREDICT_OPTIONS } from '../../model/prediction.js';
 import { BY_OPTION } from '../slices.js';

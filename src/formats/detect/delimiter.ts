@@ -55,7 +55,9 @@ function opensInSingleQuotes(head: Head, delimiter: string): boolean {
 
 /** Whether some lines can be read only if a backslash escapes a quote, and none is spoilt by that. */
 function escapesQuotes(head: Head, dialect: Dialect): boolean {
-  if (!head.bytes.includes(BACKSLASH)) return false;
+  let at = head.bytes.indexOf(BACKSLASH);
+  while (at >= 0 && head.bytes[at + 1] !== dialect.quote?.charCodeAt(0)) at = head.bytes.indexOf(BACKSLASH, at + 1);
+  if (at < 0) return false;
   const lines = recordsOf(head, {}, Number.POSITIVE_INFINITY).filter(({ text }) =>
     text.includes(dialect.quote as string),
   );

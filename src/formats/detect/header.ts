@@ -1,8 +1,8 @@
-import { SEPARATORS, splitLabels } from '../../base/relabel.js';
-import { spellingKey } from '../../base/spellings.js';
+import { SEPARATORS, splitLabels } from '../../base/relabelling/rules.js';
+import { spellingKey } from '../../base/relabelling/spellings.js';
 import { judgementIn } from '../labels/forms.js';
 import { attempt } from './attempt.js';
-import { isCodeName, plainName, roleOf } from './column-names.js';
+import { isCodeName, isIdName, plainName, roleOf } from './column-names.js';
 import { holdsJudgements, isVaried, profileOf } from './column-profiles.js';
 import { type ColumnRequest, findColumns, namesIn } from './columns.js';
 
@@ -36,7 +36,8 @@ function holdsName([first, ...rest]: Rows, { given, remembered, rawNames = [], k
 
 function headsNumbers([first, ...rest]: Rows): boolean {
   const isNumeric = (column: number): boolean => rest.every((row) => isNumber(row[column] ?? ''));
-  return rest.length > 2 && first.some((cell, column) => /\p{L}/u.test(cell) && isNumeric(column));
+  const areEnough = (cell: string): boolean => rest.length > (isIdName(cell) ? 0 : 2);
+  return first.some((cell, column) => /\p{L}/u.test(cell) && areEnough(cell) && isNumeric(column));
 }
 
 /** Whether a cell could name a column of these texts: it is a word or two, and they are far longer. */
@@ -48,9 +49,7 @@ function isLikeName(cell: string, texts: readonly string[]): boolean {
 /** Names above columns of 0 and 1 may be numbers themselves, as the codes of a survey are. */
 function headsJudgements([first, ...rest]: Rows): boolean {
   const isJudged = (column: number): boolean => holdsJudgements(profileOf('', column, rest));
-  return (
-    rest.length > 2 && first.filter((cell, column) => judgementIn(cell) === 'other' && isJudged(column)).length > 1
-  );
+  return first.filter((cell, column) => judgementIn(cell) === 'other' && isJudged(column)).length > 1;
 }
 
 const HEADING =

@@ -1,6 +1,6 @@
 // Which columns hold the labels, where the user has not said.
 
-import { meansNothing } from '../../base/relabel.js';
+import { meansNothing } from '../../base/relabelling/rules.js';
 import { judgementIn } from '../labels/forms.js';
 import { isCodeName, isIdName, namedAs, plainName, roleOf } from './column-names.js';
 import { holdsJudgements, holdsProse, isVaried, labelCandidates, type Profile, repeats } from './column-profiles.js';

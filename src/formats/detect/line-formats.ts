@@ -8,7 +8,7 @@ import type { Dialect } from '../table/delimited.js';
 import { detectTableSchema, type NumberedCells } from '../table/rows.js';
 import { attempt } from './attempt.js';
 import { plainName, roleOf } from './column-names.js';
-import { holdsProse, isVaried, profileOf, textByContent } from './column-profiles.js';
+import { isVaried, profileOf } from './column-profiles.js';
 import type { ColumnRequest } from './columns.js';
 import {
   cellsOrNothing,
@@ -21,6 +21,7 @@ import {
   isSpaceTable,
 } from './delimiter.js';
 import { type Head, recordsOf } from './head.js';
+import { findHeader } from './header.js';
 
 /** The formats whose records can be cut apart without being parsed. */
 export type LineFormat = 'jsonl' | 'csv' | 'tsv' | 'fasttext' | 'labelled-lines' | 'lines';
@@ -74,18 +75,6 @@ function namesColumns(line: string, { given, remembered }: ColumnRequest): boole
   });
 }
 
-/** Whether a row of names stands above a column of far longer texts. */
-function hasNamesAboveTexts([first, ...rest]: readonly (readonly string[])[]): boolean {
-  const text = textByContent(first.map((name, column) => profileOf(name, column, rest)));
-  return (
-    areNames(first) &&
-    text !== undefined &&
-    holdsProse(text) &&
-    !text.name.includes(' ') &&
-    1.5 * text.name.length < text.meanLength
-  );
-}
-
 /** Whether a delimiter cuts nearly every line alike, under a header or, where labels are wanted, into a text and a label. */
 function isTable(head: Head, settings: ReadSettings, request: ColumnRequest): boolean {
   const dialect = findDialect(head, 'csv', settings);
@@ -93,7 +82,8 @@ function isTable(head: Head, settings: ReadSettings, request: ColumnRequest): bo
   const usual = commonest(first.map((row) => row.length)) ?? 1;
   const even = first.filter((row) => row.length === usual).length;
   if (usual === 1 || even < Math.max(2, 0.8 * first.length)) return false;
-  if ((settings.textColumn ?? settings.labelColumn) !== undefined || hasNamesAboveTexts(first)) return true;
+  if ((settings.textColumn ?? settings.labelColumn) !== undefined) return true;
+  if (areNames(first[0]) && findHeader(first, settings.header, request) === 0) return true;
   const rows = attempt(() => sampleCells(head, dialect).rows) ?? [];
   const { schema } =
     attempt(() => detectTableSchema(rows, head.isAll, { ...request, labels: 'required' }, settings.header)) ?? {};

@@ -3,7 +3,7 @@
 import { BagwiseError } from '../../base/errors.js';
 import { cleanLabel, cleanLabels } from '../../base/labels.js';
 import { counted, listed, quoted } from '../../base/phrases.js';
-import { meansNothing, splitLabels } from '../../base/relabel.js';
+import { meansNothing, splitLabels } from '../../base/relabelling/rules.js';
 import { option } from '../../base/remedies.js';
 import { isObject } from '../json/members.js';
 import { listIn } from './list-cells.js';

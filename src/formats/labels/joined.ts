@@ -2,9 +2,9 @@
 
 import { BagwiseError, type Place } from '../../base/errors.js';
 import { listed } from '../../base/phrases.js';
-import { meansNothing, SEPARATORS, splitLabels } from '../../base/relabel.js';
+import { meansNothing, SEPARATORS, splitLabels } from '../../base/relabelling/rules.js';
+import { spellingKey } from '../../base/relabelling/spellings.js';
 import { option } from '../../base/remedies.js';
-import { spellingKey } from '../../base/spellings.js';
 
 /** These also stand inside ordinary labels, as in `Sci/Tech`, so they need more evidence and are never taken unasked. */
 const RARE_SEPARATORS = ['/', '+', '&', ' '];

@@ -4,7 +4,7 @@
 import { type Controls, inform } from '../../base/controls.js';
 import { BagwiseError, placed } from '../../base/errors.js';
 import { listed, quoted } from '../../base/phrases.js';
-import { combineRules } from '../../base/relabel.js';
+import { combineRules } from '../../base/relabelling/rules.js';
 import { option } from '../../base/remedies.js';
 import type { ColumnChoices } from '../../base/source.js';
 import { isLongForm } from '../../learn/data/long-form.js';

@@ -1,5 +1,5 @@
 import type { Row } from '../../base/documents.js';
-import type { LabelRules } from '../../base/relabel.js';
+import type { LabelRules } from '../../base/relabelling/rules.js';
 import type { Records } from '../bytes/records.js';
 import type { RecordSchema } from './record-schemas.js';
 import type { Layout } from './rows.js';

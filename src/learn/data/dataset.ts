@@ -4,6 +4,7 @@ import { BagwiseError } from '../../base/errors.js';
 import type { Executor, Job } from '../../base/jobs.js';
 import { byCodePoint } from '../../base/labels.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
+import { noteRespellings, respellings, respelt } from '../../base/relabelling/spellings.js';
 import { option } from '../../base/remedies.js';
 import {
   type ColumnChoices,
@@ -12,7 +13,6 @@ import {
   type ScanOptions,
   withLabelRules,
 } from '../../base/source.js';
-import { noteRespellings, respellings, respelt } from '../../base/spellings.js';
 import { VECTOR_PROPERTY } from '../../encoder/given-vectors.js';
 import { usesFields } from '../../text/options.js';
 import { findGroups, type Groups } from '../folds/groups.js';

@@ -3,8 +3,8 @@
 import type { Row } from '../../base/documents.js';
 import { BagwiseError } from '../../base/errors.js';
 import { counted, grouped } from '../../base/phrases.js';
+import { spellingKey } from '../../base/relabelling/spellings.js';
 import { option } from '../../base/remedies.js';
-import { spellingKey } from '../../base/spellings.js';
 
 const FEWEST_TO_MERGE = 3;
 const FEWEST_TO_ASK = 10;

@@ -2,7 +2,7 @@ import { choice, integer, toggle } from '../../base/kinds.js';
 import { byCodePoint } from '../../base/labels.js';
 import { LIMITS } from '../../base/limits.js';
 import { parseOptions } from '../../base/options.js';
-import { renamings } from '../../base/relabel.js';
+import { renamings } from '../../base/relabelling/rules.js';
 import type { ColumnChoices } from '../../base/source.js';
 import { TEXT_OPTIONS, type TextSettings } from '../../text/options.js';
 import {

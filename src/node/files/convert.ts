@@ -3,7 +3,7 @@ import type { Example } from '../../base/documents.js';
 import { LIMITS } from '../../base/limits.js';
 import { counted } from '../../base/phrases.js';
 import { printableJson } from '../../base/printable.js';
-import { noteRespellings, Speller, warnOfLoneLabels } from '../../base/spellings.js';
+import { noteRespellings, Speller, warnOfLoneLabels } from '../../base/relabelling/spellings.js';
 import type { Write } from '../store/output-file.js';
 import type { Files } from './files.js';
 

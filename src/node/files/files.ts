@@ -2,7 +2,7 @@ import type { Controls, Note } from '../../base/controls.js';
 import type { Example, Row } from '../../base/documents.js';
 import { BagwiseError } from '../../base/errors.js';
 import type { Executor, Job, RunOptions } from '../../base/jobs.js';
-import { storedRules } from '../../base/relabel.js';
+import { storedRules } from '../../base/relabelling/rules.js';
 import type { ColumnChoices, ScanOptions, Source } from '../../base/source.js';
 import type { ReadSettings } from '../../formats/options.js';
 import { type Block, bytesIn } from '../../formats/pipeline/blocks.js';
@@ -12,9 +12,9 @@ import { type Layout, type Needs, type ParsedRow, toExample } from '../../format
 import { splitBlock } from '../../formats/pipeline/split-block.js';
 import { streamOnThreads, threadedExecutor } from '../threads/executor.js';
 import { overBlocks } from '../threads/over-blocks.js';
+import { labelledBlocks } from './blocks.js';
 import { type Input, nameOf } from './input.js';
 import { listInputs } from './inputs.js';
-import { labelledBlocks } from './labelled-blocks.js';
 
 /** A chunk that fills a buffer has it to itself. Any other may share one with the stream that made it. */
 function ownedBuffers(block: Block): ArrayBuffer[] {

@@ -5,7 +5,7 @@ import type { Controls } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { pickOptions } from '../../base/options.js';
-import { combineRules } from '../../base/relabel.js';
+import { combineRules } from '../../base/relabelling/rules.js';
 import type { Labelled, Predicted } from '../../evaluate/score/answers.js';
 import { type Items, type Pair, pairUp } from '../../evaluate/score/pairs.js';
 import { ANSWER_NAMES, answerColumn, TRUTH_NAMES, truthColumn } from '../../formats/answers/score/columns.js';

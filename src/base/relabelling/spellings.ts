@@ -1,10 +1,10 @@
 // People spell one label in several ways: `Price` and `price`, or `1`, `01` and `1.0`. Such twins are one label.
 
-import { type Controls, inform, warn } from './controls.js';
-import { byCodePoint } from './labels.js';
-import { LIMITS } from './limits.js';
-import { counted, grouped, listed, quoted } from './phrases.js';
-import { option } from './remedies.js';
+import { type Controls, inform, warn } from '../controls.js';
+import { byCodePoint } from '../labels.js';
+import { LIMITS } from '../limits.js';
+import { counted, grouped, listed, quoted } from '../phrases.js';
+import { option } from '../remedies.js';
 
 /** What the spellings of one label share. A fraction keeps its zeros, since `1.1` and `1.10` are two codes. */
 export function spellingKey(label: string): string {

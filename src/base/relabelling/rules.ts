@@ -1,10 +1,10 @@
 // What happens to a label between the data and the job: it may be named, renamed, left out or spelt as a model spells it.
 
-import { BagwiseError } from './errors.js';
-import { label, list, toggle } from './kinds.js';
-import type { Declarations, Given, Kind } from './options.js';
-import { counted, quoted } from './phrases.js';
-import { option } from './remedies.js';
+import { BagwiseError } from '../errors.js';
+import { label, list, toggle } from '../kinds.js';
+import type { Declarations, Kind } from '../options.js';
+import { counted, quoted } from '../phrases.js';
+import { option } from '../remedies.js';
 import { spellingKey } from './spellings.js';
 
 /** `OLD=NEW` as its two labels. */
@@ -21,15 +21,13 @@ export const renamings: Kind<string | readonly string[], string[]> = {
   },
 };
 
+/** How to treat the labels of any examples. A model stores these options, and applies them to later data too. */
 export const LABEL_OPTIONS = {
   labelNames: { kind: list(label), argument: 'a,b', help: 'names for labels that are positions, counted from 0' },
   rename: { kind: renamings, argument: 'old=new', repeatable: true, help: 'rename a label, or merge it into another' },
   excludeLabels: { kind: list(label), argument: 'a,b', help: 'leave these labels out' },
   exactLabels: { kind: toggle, help: 'take labels as they are spelt: "Price" is not "price", and "a,b" is one label' },
 } as const satisfies Declarations;
-
-/** How to treat the labels of any examples. A model stores these options, and applies them to later data too. */
-export type LabelOptions = Given<typeof LABEL_OPTIONS>;
 
 /** The checked label options, with the labels of the model that the data is for. */
 export interface LabelRules {
