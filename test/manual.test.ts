@@ -44,7 +44,12 @@ function reader() {
   mkdirSync(path('node_modules'));
   symlinkSync(ROOT, path('node_modules/bagwise'));
   symlinkSync(join(ROOT, 'examples'), path('examples'));
-  const options = { cwd: folder, encoding: 'utf8', env: { PATH: path('bin') + delimiter + process.env.PATH } };
+  const forDownloads = Object.entries(process.env).filter(([name]) => /^HF_|^NODE_EXTRA_CA_CERTS$|_proxy$/i.test(name));
+  const options = {
+    cwd: folder,
+    encoding: 'utf8',
+    env: { ...Object.fromEntries(forDownloads), PATH: path('bin') + delimiter + process.env.PATH },
+  };
   return (language, code) =>
     language === 'sh'
       ? spawnSync('bash', ['-e', '-o', 'pipefail', '-c', code], options)
@@ -57,7 +62,8 @@ function patternOf(printed) {
 }
 
 describe.skipIf(process.platform === 'win32')('the examples run as written', () => {
-  it.each(RUNNABLE)('in %s', (page) => {
+  // The examples of encoders download one.
+  it.each([...RUNNABLE, ...(process.env.BAGWISE_DOWNLOADS ? ['docs/encoders.md'] : [])])('in %s', (page) => {
     const run = reader();
     const examples = examplesOf(page);
     expect(examples).not.toEqual([]);

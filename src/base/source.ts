@@ -40,6 +40,8 @@ export interface Source extends AsyncIterable<Example> {
     setup: Setup,
     options: ScanOptions<Output>,
   ): Promise<Summary[]>;
+  /** @internal Whether the rows are a program's own objects, and not read from files. */
+  readonly isFromProgram?: boolean;
   /** @internal For the work that follows reading. */
   readonly executor: Executor;
   /** @internal */
@@ -123,6 +125,7 @@ export function toSource(examples: Examples, controls: Controls = {}): RowSource
   return {
     scan: (job, setup, options) => inlineExecutor.run(job, setup, batchesOf(examples, options), options),
     executor: executorFor(threads),
+    isFromProgram: true,
     columns: {},
   };
 }

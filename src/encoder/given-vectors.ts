@@ -8,11 +8,15 @@ export const VECTOR_PROPERTY = 'vector';
 /** A table's cell holds a list as JSON, Python, NumPy or PostgreSQL prints it. */
 const numbersIn = (cell: string): number[] => cell.match(/[^\s,;()[\]{}]+/g)?.map(Number) ?? [];
 
+/** What a document holds where its vector should be, unchecked. */
+export function vectorValueOf(document: Document, column: string): unknown {
+  const kept = { ...keptOf(document, [column, VECTOR_PROPERTY]), ...(document as Row).kept };
+  return kept[column] ?? kept[VECTOR_PROPERTY];
+}
+
 /** A document's own vector, scaled to a length of 1. */
 export function givenVector(document: Document, column: string, width: number | undefined): Float32Array {
-  const names = [column, VECTOR_PROPERTY];
-  const kept = { ...keptOf(document, names), ...(document as Row).kept };
-  const given = kept[column] ?? kept[VECTOR_PROPERTY];
+  const given = vectorValueOf(document, column);
   const isList = Array.isArray(given) || ArrayBuffer.isView(given);
   const numbers = typeof given === 'string' ? numbersIn(given) : isList ? Array.from(given as number[]) : [];
   const wanted = `${JSON.stringify(column)} must be a list of ${width === undefined ? '' : `${width} `}numbers`;

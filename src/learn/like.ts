@@ -30,6 +30,7 @@ export function withColumnsOf({ data: { reading } }: Model, source: RowSource): 
     scan: (job, setup, options) =>
       source.scan(job, setup, { ...options, columns: { ...options.columns, ...remembered } }),
     executor: source.executor,
+    isFromProgram: source.isFromProgram,
     columns: { ...remembered, ...Object.fromEntries(named) },
   };
 }

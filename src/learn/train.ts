@@ -38,7 +38,7 @@ export async function trainAndAssess(
   warnOfIdleOptions(like === undefined ? recipe : { ...recipe, given: pickOptions(TRAIN_OPTIONS, options) }, controls);
   if (isOpenRecipe(recipe)) return { model: await trainOpen(source, recipe, controls) };
   if (recipe.method === 'auto' && (recipe.encoder !== undefined || recipe.distill)) {
-    return (await import('./encoder/pile.js')).trainWithPile(source, recipe, controls);
+    return (await import('./encoder/pile.js')).trainWithPile(source, recipe, controls, onLabels);
   }
   const { Trainer } = await import('./trainer.js');
   const dataset = await readDataset(source, recipe, controls);

@@ -163,6 +163,10 @@ export class Trainer {
     const dataset = this.#dataset;
     const column = vectorColumnOf(recipe, dataset.rows);
     if (recipe.method !== 'auto' || (recipe.encoder === undefined && column === undefined)) return [];
+    if (recipe.distill) {
+      const remedy = 'It prints the estimate of the plain model.';
+      throw new BagwiseError('bad-option', `only \`train\` takes ${option('distill')}. ${remedy}`);
+    }
     const { headFitter } = await import('./encoder/member.js');
     await this.#findEncoder(recipe);
     tokenised.head ??= await headFitter(

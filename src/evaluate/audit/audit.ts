@@ -4,6 +4,7 @@ import { type Declarations, type Given, parseOptions, refuseUnknown } from '../.
 import { type Examples, toSource } from '../../base/source.js';
 import { SELECTION_OPTIONS } from '../../counts/options.js';
 import { type Dataset, readDataset } from '../../learn/data/dataset.js';
+import { ENCODER_OPTIONS } from '../../learn/encoder/options.js';
 import { LEARNING_OPTIONS, TRAIN_OPTIONS } from '../../learn/options.js';
 import { type Recipe, toRecipe } from '../../learn/recipe.js';
 import { Trainer } from '../../learn/trainer.js';
@@ -33,9 +34,12 @@ const ROW_OPTIONS = {
   outside: TRAIN_OPTIONS.outside,
 } as const;
 
+const { distill: _distill, ...VECTOR_OPTIONS } = ENCODER_OPTIONS;
+
 /** Under the headings of `--help`. */
 export const AUDIT_RECIPE_GROUPS = {
   Learning: LEARNING_OPTIONS,
+  Encoder: VECTOR_OPTIONS,
   Text: TEXT_OPTIONS,
   Selection: SELECTION_OPTIONS,
   Rows: ROW_OPTIONS,
@@ -44,6 +48,7 @@ export const AUDIT_RECIPE_GROUPS = {
 export const AUDIT_OPTIONS = {
   ...SUSPECT_OPTIONS,
   ...LEARNING_OPTIONS,
+  ...VECTOR_OPTIONS,
   ...TEXT_OPTIONS,
   ...SELECTION_OPTIONS,
   ...ROW_OPTIONS,

@@ -105,7 +105,7 @@ export async function readRows(
     checkLimit(rows.length, MOST_ROWS);
   }
   // A program's examples may bring vectors unasked. A file's column must be named.
-  const vectors = recipe.vectorColumn ?? (Symbol.asyncIterator in source ? [] : VECTOR_PROPERTY);
+  const vectors = recipe.vectorColumn ?? (source.isFromProgram ? VECTOR_PROPERTY : []);
   const needs = {
     labels,
     columns,

@@ -122,6 +122,7 @@ export async function distill(
   // The targets are the student's. A teacher answers every row.
   const teaching = {
     ...recipe,
+    distill: false,
     precision: undefined,
     recall: undefined,
     minFamiliarity: undefined,
@@ -151,7 +152,14 @@ export async function distill(
     Array.from(task.rows, (row) => dataset.rows[row]),
   );
   const { data, assessment } = finish(
-    { task, recipe, learner, base, trainedOn: trainingSizeOf(final.task, students.corpus), seen },
+    {
+      task,
+      recipe: { ...recipe, describe: undefined },
+      learner,
+      base,
+      trainedOn: trainingSizeOf(final.task, students.corpus),
+      seen,
+    },
     controls,
   );
   return { model: new Model(data, analyser), assessment, groups: new Set(dataset.groupOf).size };

@@ -127,7 +127,12 @@ async function trainFromNames(
 }
 
 /** Trains with an encoder or with given vectors, where the rows without labels may have a use. */
-export async function trainWithPile(source: RowSource, given: Recipe, controls: Controls): Promise<Trained> {
+export async function trainWithPile(
+  source: RowSource,
+  given: Recipe,
+  controls: Controls,
+  onLabels?: (labels: readonly string[]) => void,
+): Promise<Trained> {
   // A wrong name is refused before the data is read.
   const found = given.encoder === undefined ? undefined : await encoderFor(given.encoder, controls);
   const encoder = given.distill ? found?.remembering() : found;
@@ -142,6 +147,7 @@ export async function trainWithPile(source: RowSource, given: Recipe, controls: 
   if (labelled > 0 || !mayLackLabels) {
     checkRows(labelled, recipe.distill && labelled > 0 ? 0 : rows.length - labelled, controls);
     const dataset = datasetOf(rows, recipe, source, controls);
+    onLabels?.(dataset.labels);
     if (!recipe.distill) return new Trainer(dataset, controls).train(recipe);
     const pile = pileOf(rows, MOST_ROWS.distill, recipe.seed, controls);
     if (pile.length > 0) return distill(dataset, pile, recipe, controls);

@@ -105,6 +105,12 @@ describe('with given vectors', () => {
     expect(() => trained.predict({ text: '', vector: [1, 2] })).toThrow('a list of 3 numbers, not 2');
   });
 
+  it('cross-validates, also where some labels are wrong', async () => {
+    const noisy = rows.with(0, { ...rows[0], label: 'refund' });
+    expect(JSON.stringify(await crossValidate(noisy, { folds: 2 }))).toContain(`"accuracy":${29 / 30}`);
+    await expect(crossValidate(rows, { vectorColumn: 'vector', distill: true })).rejects.toThrow('only `train` takes');
+  });
+
   it('names the row whose vector is wrong', async () => {
     await expect(train(rows.with(4, { ...rows[4], vector: [1, Number.NaN, 0] }))).rejects.toMatchObject({
       code: 'bad-row',

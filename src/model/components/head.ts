@@ -3,7 +3,7 @@ import type { Document } from '../../base/documents.js';
 import { BagwiseError } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
 import type { Encoder } from '../../encoder/encoder.js';
-import { givenVector } from '../../encoder/given-vectors.js';
+import { givenVector, vectorValueOf } from '../../encoder/given-vectors.js';
 import { displayName, type EncoderName, isEncoderName } from '../../encoder/name.js';
 import type { Analyser } from '../../text/analyser.js';
 import { normalise } from '../../text/tokens/normalise.js';
@@ -116,6 +116,7 @@ export class HeadComponent implements Component {
     const width = integers.length / steps.length;
     const centre = Float64Array.from(integers.subarray(-width), (value) => value * steps[bias.length]);
     const centred = new Float64Array(width);
+    const lacksVector = (document: Document): boolean => !encoder && !vectorValueOf(document, vectorColumn);
     /** Each label's weights · (vector − centre). */
     function productsOf(document: Document): Float64Array {
       const vector = encoder?.vectorOf(encoderInput(analyser, document)) ?? givenVector(document, vectorColumn, width);
@@ -126,13 +127,17 @@ export class HeadComponent implements Component {
       bias,
       expect: (documents) => encoder?.expect(documents.map((document) => encoderInput(analyser, document))),
       addScores(document, scored) {
-        const products = productsOf(document);
+        // A blank row, or one that could not be read, is no error. It has no evidence.
+        const isBlank = lacksVector(document) && document.text === '';
+        const products = isBlank ? bias.map(() => 0) : productsOf(document);
         for (let label = 0; label < bias.length; label++)
           scored.scores[label] += weight * products[label] + bias[label];
-        scored.hasEvidence ||= encoder === undefined || isEncodable(analyser.clean(document.text));
+        scored.hasEvidence ||= encoder === undefined ? !isBlank : isEncodable(analyser.clean(document.text));
         scored.typicality = headTypicality(products, scored.knownShare);
       },
       explain(document, lead, credits) {
+        // A report colours the words of a text whose vector it no longer has.
+        if (lacksVector(document)) return;
         if (encoder === undefined) return credits.add('(vector)', weight * lead(productsOf(document)));
         const weightsAt = (at: number): Float64Array =>
           bias.map((_, label) => steps[label] * integers[label * width + at]);
