@@ -4,7 +4,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { load, train } from '../src/index.js';
 import { METHODS } from '../src/model/model-data.js';
+import { loadTiny } from './support/tiny-encoder.js';
 
+const encoder = await loadTiny();
 const FOLDER = new URL('frozen/', import.meta.url);
 const contentOf = (name) => readFileSync(new URL(name, FOLDER));
 const MODELS = readdirSync(FOLDER).filter((name) => name.endsWith('.bagwise'));
@@ -20,10 +22,10 @@ function consistent(prediction) {
 }
 
 it.each(MODELS)('%s predicts as it did', async (name) => {
-  const model = await load(contentOf(name));
+  const model = await load(contentOf(name), { encoder });
   const lines = String(contentOf(name.replace('.bagwise', '.jsonl'))).trimEnd();
   for (const line of lines.split('\n')) {
-    const { document, prediction } = JSON.parse(line, roughly);
+    const [{ document }, { prediction }] = [JSON.parse(line), JSON.parse(line, roughly)];
     expect(model.predict(document, { top: 2 })).toEqual(model.multiLabel ? consistent(prediction) : prediction);
   }
 });
