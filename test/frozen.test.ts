@@ -49,6 +49,6 @@ it('says that a model of format 1 must be trained again for familiarity', async 
 });
 
 it('has a file of every method', async () => {
-  const models = await Promise.all(MODELS.map((name) => load(contentOf(name))));
+  const models = await Promise.all(MODELS.map((name) => load(contentOf(name), { encoder })));
   expect(new Set(models.map(({ method }) => method))).toEqual(new Set(METHODS));
 });

@@ -50,7 +50,7 @@ export class Decider {
   familiarityOf({ typicality }: Scored): number {
     const { typicalities } = this.#policy;
     if (typicalities !== undefined) return familiarityOf(typicality, typicalities);
-    const remedy = `Calibrate it on a labelled sample, or train it again; a count model needs ${option('calibrate')}.`;
+    const remedy = `Train it again (a count model needs ${option('calibrate')}), or calibrate it on a labelled sample.`;
     throw new BagwiseError('mismatch', `this model cannot tell familiarity. ${remedy}`);
   }
 
