@@ -10,6 +10,7 @@ function settingRows(settings: ModelDescription['settings']): string[][] {
   const spelt = (name: string, value: unknown): string => {
     if (name === 'stopWords') return counted((value as string[]).length, 'word');
     if (name === 'rules') return counted(String(value).split('\n').length, 'rule');
+    if (name === 'remove') return (value as string[]).map((pattern) => `/${pattern}/`).join(' ');
     return value === true ? 'on' : String(value);
   };
   return Object.entries(settings)
