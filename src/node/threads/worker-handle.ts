@@ -44,7 +44,8 @@ let script: string | null | undefined;
 export function workerScript(): string | null {
   if (script !== undefined) return script;
   try {
-    script = createRequire(import.meta.url).resolve('#bagwise-worker');
+    const require = createRequire(import.meta.url);
+    script = require.resolve('#bagwise-worker');
   } catch {
     script = null;
     process.emitWarning(
