@@ -11,6 +11,7 @@ import { allocate, enlarge, setU32, u32At } from './memory';
 declare function pastLimit(which: i32): void;
 
 const KEY_BYTES: u32 = 12;
+const MOST_SLOTS: u32 = 1 << 25;
 const LONG_MARK: u32 = 0xff;
 export const UNKNOWN: u32 = u32.MAX_VALUE;
 
@@ -27,6 +28,7 @@ const WANTED = memory.data(16 * BATCH, 64);
 
 let slots: usize = 0;
 let slotMask: u32 = 0;
+let slotRoom: u32 = 0;
 /** Leaves as many bits of a hash as number the slots. */
 let slotShift: u32 = 0;
 // The seeds differ in each process, so that no input can be made to collide.
@@ -125,10 +127,15 @@ function place(id: u32): void {
 
 function rebuildSlots(): void {
   // A small table stays nearly empty, because a probe past the home slot is a mispredicted branch.
-  const wanted = min<u32>(max<u32>(2 * capacity, min<u32>(8 * capacity, 1 << 16)), 1 << 25);
+  const wanted = min<u32>(max<u32>(2 * capacity, min<u32>(8 * capacity, 1 << 16)), MOST_SLOTS);
   const bytes: u32 = 16 << (32 - clz(wanted - 1));
   if (bytes === slotMask + 16) return;
-  slots = allocate(bytes);
+  if (bytes <= slotRoom) memory.fill(slots, 0, slotMask + 16);
+  else {
+    // Nothing is ever freed, so a table that has grown gets room to double twice in place. Unused pages cost nothing.
+    slotRoom = slots === 0 ? bytes : min<u32>(4 * bytes, 16 * MOST_SLOTS);
+    slots = allocate(slotRoom);
+  }
   slotMask = bytes - 16;
   slotShift = clz(slotMask) + 4;
   for (let id: u32 = 0; id < size; id++) place(id);

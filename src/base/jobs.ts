@@ -17,6 +17,8 @@ export interface Runner<Input, Output, Summary> {
   step(input: Input): Output | Promise<Output>;
   /** What this thread has gathered from its inputs. */
   finish(): Summary;
+  /** The large buffers of its summary, which then leave a worker without a copy. */
+  buffersOf?(summary: Summary): ArrayBuffer[];
 }
 
 /** What a run takes, from which an executor decides how many threads to start. Rough figures are enough. */

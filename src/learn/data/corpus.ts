@@ -112,6 +112,7 @@ export const tokeniseJob: Job<TextSettings, TokenisedRows, { rows: number; entri
         for (const batch of batches) renumber(batch.ids, rank);
         return { terms: pickTerms(vocabulary.terms(), order), batches };
       },
+      buffersOf: (part) => part.batches.flatMap(({ ids, counts }) => [ids.buffer, counts.buffer] as ArrayBuffer[]),
     };
   },
 };

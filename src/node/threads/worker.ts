@@ -40,5 +40,6 @@ runner.catch(() => {});
 for await (const [request] of messages as AsyncIterable<[Request]>) {
   const work = async (): Promise<unknown> =>
     'input' in request ? (await runner).step(request.input as never) : (await runner).finish();
-  port.postMessage(await replyTo(work));
+  const reply = await replyTo(work);
+  port.postMessage(reply, 'finish' in request && 'value' in reply ? (await runner).buffersOf?.(reply.value) : []);
 }
