@@ -125,6 +125,16 @@ describe('columns of labels', () => {
     expect(tally(rows)).toEqual({ aa: 4, bb: 4 });
   });
 
+  it('are never numbers that count up, a few rows at a time', async () => {
+    const path = saved('a.csv', `person,verbatim\n${times(36, (at) => `${Math.floor(at / 3)},text ${at}\n`)}`);
+    await expect(train(read(path), COUNTING)).rejects.toThrow('no column clearly holds the labels');
+  });
+
+  it('include one whose name is a usual one for labels, but for `target`', async () => {
+    expect(await rowsIn('a.csv', 'text,a,queue,b\none,1,1,0\ntwo,0,0,1\n')).toEqual(['a+queue: one', 'b: two']);
+    expect(await rowsIn('a.csv', 'text,a,target,b\none,1,1,0\ntwo,0,0,1\n')).toEqual(['1: one', '0: two']);
+  });
+
   it('may be numbered, as in category_id', async () => {
     expect(tally(await rowsIn('a.csv', `text,category_id\n${times(8, (at) => `text ${at},${at % 2}\n`)}`))).toEqual({
       0: 4,
@@ -180,6 +190,7 @@ describe('a text that is repeated', () => {
 it('leaves out a total, but not a text "total" under one of the labels', async () => {
   const body = 'text,a,b\none,1,0\ntwo,0,1\nthree,1,1\n';
   expect(await rowsIn('a.csv', `${body}Grand total:,2,2\n(3 rows)\n`)).toEqual(['a: one', 'b: two', 'a+b: three']);
+  expect(await rowsIn('a.csv', 'label,text\na,one\nb,two\nTOTAL,2 tickets\n')).toEqual(['a: one', 'b: two']);
   expect(await rowsIn('a.csv', 'text,label\ngood,1\nbad,0\ntotal,1\n')).toContain('1: total');
 });
 

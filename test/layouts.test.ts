@@ -165,6 +165,13 @@ it.each([
   expect(await rowsIn(name, content)).toEqual(['a: say "hi"', 'b: b, c']);
 });
 
+it.each(['text,,label\none, two,a\nthree,,b\n', 'text,label,\none,a, two\nthree,b,\n'])(
+  'joins the unnamed column of %j to the text',
+  async (content) => {
+    expect(await rowsIn('a.csv', content)).toEqual(['a: one, two', 'b: three']);
+  },
+);
+
 it("does not take a survey's question for its answers because of its name", async () => {
   const rows = Array.from({ length: 8 }, (_, at) => `Why did you leave?,it was number ${at},${'ab'[at % 2]}\n`);
   expect(await rowsIn('a.csv', `question,response,label\n${rows.join('')}`)).toContain('b: it was number 1');

@@ -25,7 +25,9 @@ export function holdsIds({ name, values, distinct }: Profile): boolean {
   if (values.length === 0 || roleOf(name) === 'label' || isCodeName(name)) return false;
   if (values.every((value) => /^\d{4}-\d\d-\d\d|^\d\d?[./]\d\d?[./]\d{4}|^\S+@\S+\.\w+$|^[\da-f-]{24,}$/.test(value)))
     return true;
-  const areSerial = values.every((value) => /^\p{L}{0,4}[-_]?\d{3,}$/u.test(value));
+  const countsUp = (value: string, at: number): boolean =>
+    /^\d+$/.test(value) && Number(value) >= Number(values[at - 1] ?? 0);
+  const areSerial = values.every(countsUp) || values.every((value) => /^\p{L}{0,4}[-_]?\d{3,}$/u.test(value));
   return areSerial && distinct >= FEWEST_TO_JUDGE && values.length < 5 * distinct;
 }
 
@@ -40,13 +42,14 @@ function stemOf(name: string): string {
 
 /**
  * Whether a later column goes on with the labels of the first. A second coder would often repeat the first one's
- * label, and a finer level of labels would have words of its own.
+ * label, and a finer level of labels would have words of its own. `Code 2` may hold nothing but rare codes.
  */
 function continues(first: Profile, later: Profile, { rows }: Sample): boolean {
   const vocabulary = new Set(first.values);
   const values = later.values.filter((value) => !meansNothing(value));
   const equal = rows.filter((row) => row[later.column]?.trim() && row[later.column] === row[first.column]).length;
-  return 2 * values.filter((value) => vocabulary.has(value)).length >= values.length && 5 * equal <= values.length;
+  const sharesWords = 2 * values.filter((value) => vocabulary.has(value)).length >= values.length;
+  return (sharesWords || (later.isMostlyEmpty && isCodeName(stemOf(later.name)))) && 5 * equal <= values.length;
 }
 
 /** Columns such as `Code 1` and `Code 2`, which share one row's labels among them. */
@@ -69,13 +72,21 @@ export function labelsByName(free: readonly Profile[], sample: Sample): Readings
     profile.values.length >= FEWEST_TO_JUDGE && !repeats(profile) && profile.meanLength > 60 && holdsProse(profile);
   const families = codeColumns(free, sample);
   const withFamily = (profile: Profile): Profile[] => families.find((family) => family.includes(profile)) ?? [profile];
-  const named = namedAs('label', free).filter((profile) => /^labels?$/i.test(profile.name) || !isText(profile));
+  // Among columns of 0 and 1, `queue` or `topic` is one label like the others, while `target` is the one to predict.
+  const isOneOfMany = (profile: Profile): boolean =>
+    holdsJudgements(profile) &&
+    !/^(target|class|sentiment|polarity)$/.test(plainName(profile.name)) &&
+    free.filter(holdsJudgements).length > 2;
+  const named = namedAs('label', free).filter(
+    (profile) => /^labels?$/.test(plainName(profile.name)) || !(isText(profile) || isOneOfMany(profile)),
+  );
   if (named.length > 0) return [...new Set(named.map(withFamily))];
   const numbered = families.filter(([{ name }]) => roleOf(stemOf(name)) === 'label' || isCodeName(stemOf(name)));
   if (numbered.length > 0) return numbered;
   // `code` may as well be a product's, so its content must agree.
   const isCoded = (profile: Profile): boolean =>
     isCodeName(profile.name) &&
+    !isOneOfMany(profile) &&
     (profile.isMostlyEmpty || /s$/i.test(profile.name) ? profile.distinct > 1 : !isVaried(profile));
   return free.filter(isCoded).map(withFamily);
 }

@@ -149,7 +149,9 @@ class InputReview {
   async #decide(held: readonly Block[]): Promise<void> {
     const { settings, remembered, needs } = this.options;
     const [first] = held;
-    const rows = (await this.#sample(held)).filter(({ text }) => !isTotal([text]));
+    const rows = (await this.#sample(held)).filter(
+      ({ text, labels = [] }) => !isTotal([text]) && !isTotal([...labels, text]),
+    );
     this.#labels = new Set(rows.flatMap(({ labels }) => labels ?? []));
     const labels = [...this.#labels];
     const schema = 'schema' in first && first.schema.format !== 'lines' ? first.schema : undefined;

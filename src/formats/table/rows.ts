@@ -73,19 +73,21 @@ function withRowNames([first, ...rest]: readonly (readonly string[])[]): (readon
   return first === undefined ? [] : [hasRowNames ? ['', ...first] : first, ...rest];
 }
 
-/** The columns at the end that have no name, are not read, and are too seldom filled to be columns of their own. */
-function spillColumns({ names, rows }: Sample, columns: Columns, hasHeader: boolean): number[] {
-  const last = Math.max(
-    names.findLastIndex((name) => name !== ''),
-    ...columns.text,
-    ...columns.labels,
-    columns.id ?? 0,
-  );
-  const after = [...names.keys()].slice(last + 1);
-  const followsText = columns.text.at(-1) === last;
-  if (columns.text.length === 0 || after.length === 0 || !(hasHeader || followsText)) return [];
-  const filled = rows.filter((row) => row[last + 1]?.trim()).length;
-  return (hasHeader && followsText && filled < rows.length) || 2 * filled <= rows.length ? after : [];
+/** The unnamed columns after the text, or else at the end, unless they are so full as to be columns of their own. */
+function spillColumns({ names, rows }: Sample, { text, labels, id }: Columns, hasHeader: boolean): number[] {
+  const isSpare = (column: number): boolean => names[column] === '' && ![...text, ...labels, id].includes(column);
+  const runFrom = (start: number): number[] => {
+    const run: number[] = [];
+    while (isSpare(start + run.length)) run.push(start + run.length);
+    return run;
+  };
+  const filled = ([first]: number[]): number => rows.filter((row) => row[first]?.trim()).length;
+  if (text.length === 0) return [];
+  const afterText = runFrom(text[text.length - 1] + 1);
+  if (!hasHeader) return afterText.at(-1) === names.length - 1 && 2 * filled(afterText) <= rows.length ? afterText : [];
+  if (afterText.length > 0) return filled(afterText) < rows.length ? afterText : [];
+  const atEnd = runFrom(names.findLastIndex((_, column) => !isSpare(column)) + 1);
+  return 2 * filled(atEnd) <= rows.length ? atEnd : [];
 }
 
 /** Finds the header and the columns from the first rows that are not blank. */

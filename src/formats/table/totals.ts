@@ -1,6 +1,7 @@
 const WORD =
   /^(?:(?:grand |sub)?totals?|sum|count|summe|gesamt(?:ergebnis)?|total[ae]l?|totaal|合计|合計|总计|итого)(?: (?:rows|records|responses|count|général|general))?/;
-const NUMBERS = /^[\d\s.,:=%()]*$/;
+/** Numbers, and perhaps a word for what they count. */
+const NUMBERS = /^[\d\s.,:=%()]*(?:(?<=\d )\p{L}+)?$/u;
 
 /** Whether a row sums a table up, as `Total, 120` or `(120 rows)` does. */
 export function isTotal(cells: readonly string[]): boolean {
