@@ -199,9 +199,10 @@ describe('a workbook', () => {
     expect(await rowsIn(files, 'a.xlsx', { sheet: [3, 'may', 1] })).toEqual(BY_LABEL);
   });
 
-  it('passes over a sheet of notes', async () => {
-    const book = workbook({ May: sheet('good film', 'pos'), Notes: [['Coded in May'], ['Ask before you share it']] });
-    expect(await rowsIn({ 'a.xlsx': book }, 'a.xlsx')).toEqual([TWO[0]]);
+  it('passes over a cover and a sheet of notes', async () => {
+    const [May, Notes] = [sheet('good film', 'pos'), [['Coded in May'], ['Ask before you share it']]];
+    expect(await rowsIn({ 'a.xlsx': workbook({ May, Notes }) }, 'a.xlsx')).toEqual([TWO[0]]);
+    expect(await rowsIn({ 'a.xlsx': workbook({ Notes, May }) }, 'a.xlsx')).toEqual([TWO[0]]);
   });
 });
 
@@ -307,6 +308,7 @@ describe('Zstandard', () => {
   });
 
   it('has a limit on its window', async () => {
+    expect(await rowsIn({ 'a.csv.zst': zstd([CSV], 27) }, 'a.csv.zst')).toEqual(TWO);
     await expect(rowsIn({ 'a.zst': zstd([CSV], 28) }, 'a.zst')).rejects.toThrow('bytes in the window');
   });
 });
@@ -325,6 +327,15 @@ describe('documents', () => {
       'pos: good\tfilm\na & b',
       '-: good\tfilm\na & b',
     ]);
+  });
+
+  it('may be 1,000 elements deep, and no more', async () => {
+    // The document, its body, the run and its text are four of them.
+    const nested = (depth) => ({
+      'a.docx': wordDocument('<w:p>'.repeat(depth - 4) + run('a') + '</w:p>'.repeat(depth - 4)),
+    });
+    expect(await rowsIn(nested(1000), 'a.docx')).toEqual(['-: a']);
+    await expect(rowsIn(nested(1001), 'a.docx')).rejects.toThrow('the limit is 1,000 levels');
   });
 
   it.each([

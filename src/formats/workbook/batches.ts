@@ -25,9 +25,10 @@ async function firstRowsOf(book: Workbook, sheet: Sheet): Promise<NumberedCells[
 
 const filledCells = ({ cells }: NumberedCells): string[] => cells.filter((cell) => cell.trim() !== '');
 
+const widthOf = (rows: readonly NumberedCells[]): number => Math.max(...rows.map((row) => filledCells(row).length));
+
 /** Whether a later sheet may hold more rows: it is long, or laid out like the first, or a table of texts and labels. */
 function mayBeData(rows: readonly NumberedCells[], first: readonly NumberedCells[]): boolean {
-  const widthOf = (sheet: readonly NumberedCells[]): number => Math.max(...sheet.map((row) => filledCells(row).length));
   if (rows.length > SHORT_SHEET || (rows.length > 1 && widthOf(rows) === widthOf(first))) return true;
   const request = { given: {}, labels: 'required' } as const;
   return rows.length > 1 && attempt(() => detectTableSchema(rows, true, request, undefined)) !== undefined;
@@ -43,6 +44,9 @@ async function defaultSheet(book: Workbook, reading: InputRequest): Promise<Shee
     if (rows.length > 0) filled.push({ sheet, rows });
   }
   const data = filled.filter(({ rows }, at) => at === 0 || mayBeData(rows, filled[0].rows));
+  // A few lines in one column have no labels, so before a wider table they are its cover.
+  const isCover = data.length > 1 && data[0].rows.length <= SHORT_SHEET && widthOf(data[0].rows) === 1;
+  if (isCover && reading.request.labels !== 'unused' && widthOf(data[1].rows) > 1) data.shift();
   if (data.length > 1) {
     const names = data.map(({ sheet }) => sheet.name);
     const numbers = data.map(({ sheet }) => book.sheets.indexOf(sheet) + 1);

@@ -24,11 +24,16 @@ function takeProcess(): ChildProcess {
   return child;
 }
 
-function keepProcess(child: ChildProcess): void {
-  idle?.child.kill();
+function endIdleProcess(): void {
   clearTimeout(idle?.timer);
+  idle?.child.kill();
+  idle = undefined;
+}
+
+function keepProcess(child: ChildProcess): void {
+  endIdleProcess();
   child.channel?.unref();
-  idle = { child, timer: setTimeout(() => child.kill(), IDLE_MS).unref() };
+  idle = { child, timer: setTimeout(endIdleProcess, IDLE_MS).unref() };
 }
 
 async function ask(bytes: Uint8Array): Promise<PdfReply> {
