@@ -11,6 +11,7 @@ import { CLI, jsonLines, workspace } from './support/command.js';
 import { describeWith } from './support/needs.js';
 import { parquet } from './support/parquet.js';
 import { eventually, PATIENCE_MS, startCluster } from './support/spark-cluster.js';
+import { prepared } from './support/tiny-encoder.js';
 
 vi.setConfig({ testTimeout: 2 * PATIENCE_MS, hookTimeout: 2 * PATIENCE_MS });
 
@@ -165,6 +166,20 @@ describeWith('Spark (SPARK_HOME or the path)', sparkClass, 'spark', () => {
     expect(rest).toMatchObject(SUCCESS);
     expect(JSON.parse(stdout)).toEqual({ ...expected, calibrationError: expect.closeTo(calibrationError, 12) });
     expect(expected.accuracy).toBeLessThan(1);
+  });
+
+  it("ships a model's encoder to the executors", async () => {
+    const { output, json, spark } = setUp({
+      'tiny.encoder': await prepared(),
+      'few.jsonl': jsonLines(ROWS.slice(0, 90)),
+    });
+    const flags = ['--encoder', 'tiny.encoder'];
+    output(['train', 'few.jsonl', ...COLUMNS, ...flags]);
+    const args = ['test', 'model.bagwise', JSONL, ...flags];
+    const { stdout, ...rest } = await spark([...args, '--json']);
+    expect(rest).toMatchObject(SUCCESS);
+    const { accuracy, calibrationError } = json(args);
+    expect(JSON.parse(stdout)).toMatchObject({ accuracy, calibrationError: expect.closeTo(calibrationError, 12) });
   });
 
   it('answers a folder as predict does, bad rows included, in place of an earlier output', async () => {

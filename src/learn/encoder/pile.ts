@@ -126,6 +126,31 @@ async function trainFromNames(
   return new Model({ ...learned, text: analyser.settings, reading: { columns }, final }, analyser);
 }
 
+async function trainWithoutLabels(
+  rows: readonly Row[],
+  encoder: Encoder,
+  recipe: Recipe,
+  source: RowSource,
+  controls: Controls,
+): Promise<Trained> {
+  const described = [...new Set(recipe.describe?.map((entry) => entry.split('=')[0]))].sort(byCodePoint);
+  const labels = labelsToName({ ...recipe, labels: recipe.labels ?? described });
+  const most = Math.min(MOST_ROWS.names, Math.floor(MOST_SCORES / labels.length));
+  const pile = pileOf(rows, recipe.distill ? MOST_ROWS.distill : most, recipe.seed, controls);
+  if (pile.length < 2)
+    throw new BagwiseError('too-little-data', 'learning from names needs a pile of unlabelled texts. Add more.');
+  const sample = pile.length > most ? shuffle([...pile], recipe.seed).slice(0, most) : pile;
+  const teacher = await trainFromNames(sample, labels, encoder, recipe, source, controls);
+  warn(
+    controls,
+    'no row has a label, so the model has no estimate, and its confidence is not calibrated. ' +
+      'Label a random sample of the texts, and run `bagwise calibrate` on it.',
+  );
+  return {
+    model: recipe.distill ? await distillUnlabelled(teacher, pile, recipe, source.executor, controls) : teacher,
+  };
+}
+
 /** Trains with an encoder or with given vectors, where the rows without labels may have a use. */
 export async function trainWithPile(
   source: RowSource,
@@ -144,34 +169,17 @@ export async function trainWithPile(
   const rows = withoutStrayLabels(await readRows(source, recipe, controls, request), recipe, source, controls);
   const labelled = rows.filter(({ labels }) => labels !== undefined).length;
 
-  if (labelled > 0 || !mayLackLabels) {
-    checkRows(labelled, recipe.distill && labelled > 0 ? 0 : rows.length - labelled, controls);
-    const dataset = datasetOf(rows, recipe, source, controls);
-    onLabels?.(dataset.labels);
-    if (!recipe.distill) return new Trainer(dataset, controls).train(recipe);
-    const pile = pileOf(rows, MOST_ROWS.distill, recipe.seed, controls);
-    if (pile.length > 0) return distill(dataset, pile, recipe, controls);
-    const remedy = 'Add unlabelled texts: rows with an empty label, or a second file without labels.';
-    throw new BagwiseError(
-      'too-little-data',
-      `${option('distill')} learns from rows without labels, and there are none. ${remedy}`,
-    );
-  }
+  if (labelled === 0 && mayLackLabels) return trainWithoutLabels(rows, encoder, recipe, source, controls);
 
-  const described = [...new Set(recipe.describe?.map((entry) => entry.split('=')[0]))].sort(byCodePoint);
-  const labels = labelsToName({ ...recipe, labels: recipe.labels ?? described });
-  const most = Math.min(MOST_ROWS.names, Math.floor(MOST_SCORES / labels.length));
-  const pile = pileOf(rows, recipe.distill ? MOST_ROWS.distill : most, recipe.seed, controls);
-  if (pile.length < 2)
-    throw new BagwiseError('too-little-data', 'learning from names needs a pile of unlabelled texts. Add more.');
-  const sample = pile.length > most ? shuffle([...pile], recipe.seed).slice(0, most) : pile;
-  const teacher = await trainFromNames(sample, labels, encoder, recipe, source, controls);
-  warn(
-    controls,
-    'no row has a label, so the model has no estimate, and its confidence is not calibrated. ' +
-      'Label a random sample of the texts, and run `bagwise calibrate` on it.',
+  checkRows(labelled, recipe.distill && labelled > 0 ? 0 : rows.length - labelled, controls);
+  const dataset = datasetOf(rows, recipe, source, controls);
+  onLabels?.(dataset.labels);
+  if (!recipe.distill) return new Trainer(dataset, controls).train(recipe);
+  const pile = pileOf(rows, MOST_ROWS.distill, recipe.seed, controls);
+  if (pile.length > 0) return distill(dataset, pile, recipe, controls);
+  const remedy = 'Add unlabelled texts: rows with an empty label, or a second file without labels.';
+  throw new BagwiseError(
+    'too-little-data',
+    `${option('distill')} learns from rows without labels, and there are none. ${remedy}`,
   );
-  return {
-    model: recipe.distill ? await distillUnlabelled(teacher, pile, recipe, source.executor, controls) : teacher,
-  };
 }

@@ -30,7 +30,7 @@ function emptyTable(rows: number, width: number, parts: readonly number[]): Vect
   };
 }
 
-export async function encodedTable(
+async function encodedTable(
   encoder: Encoder,
   texts: readonly string[],
   executor: Executor,
