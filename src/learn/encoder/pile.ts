@@ -59,7 +59,7 @@ function withoutStrayLabels(
 }
 
 /** The labels of training without labelled rows, after refusing what such training cannot do. */
-function labelsToName(recipe: Recipe): readonly string[] {
+function labelsToName(recipe: Recipe, controls: Controls): readonly string[] {
   const { labels = [], describe, multiLabel } = recipe;
   const refusal = (problem: string): BagwiseError => new BagwiseError('bad-option', `no row has a label, ${problem}`);
   if (labels.length < 2)
@@ -80,9 +80,11 @@ function labelsToName(recipe: Recipe): readonly string[] {
   const meanings = meaningsOf(labels, describe);
   const meaningless = labels.filter((_, label) => meanings[label] === undefined);
   if (meaningless.length === 0) return labels;
-  throw refusal(
-    `and ${listed(meaningless)} would mean nothing to an encoder. Add ${option('describe', `${meaningless[0]}=what it means`)}.`,
-  );
+  const problem = `${listed(meaningless)} would mean little to an encoder. Add ${option('describe', `${meaningless[0]}=what it means`)}.`;
+  // One short name among many, such as a tax form's, may well be known.
+  if (2 * meaningless.length > labels.length) throw refusal(`and ${problem}`);
+  warn(controls, problem);
+  return labels;
 }
 
 /** Every model has a table of terms. This one is empty, so the head decides alone. */
@@ -108,7 +110,7 @@ async function trainFromNames(
   controls: Controls,
 ): Promise<Model> {
   const analyser = await createAnalyser(await textSettingsOf(recipe));
-  const meanings = meaningsOf(labels, recipe.describe) as string[];
+  const meanings = meaningsOf(labels, recipe.describe).map((meaning, label) => meaning ?? labels[label]);
   const table = await vectorsOf(encoder, analyser, pile, meanings, executor, controls);
   controls.onProgress?.({ stage: 'fitting the head', done: 0 });
   const head = HeadComponent.of(headFromNames(table, pile.length, labels.length), 1, encoder);
@@ -134,7 +136,7 @@ async function trainWithoutLabels(
   controls: Controls,
 ): Promise<Trained> {
   const described = [...new Set(recipe.describe?.map((entry) => entry.split('=')[0]))].sort(byCodePoint);
-  const labels = labelsToName({ ...recipe, labels: recipe.labels ?? described });
+  const labels = labelsToName({ ...recipe, labels: recipe.labels ?? described }, controls);
   const most = Math.min(MOST_ROWS.names, Math.floor(MOST_SCORES / labels.length));
   const pile = pileOf(rows, recipe.distill ? MOST_ROWS.distill : most, recipe.seed, controls);
   if (pile.length < 2)

@@ -130,6 +130,16 @@ describe('without labels', () => {
     expect((await calibrate(named, unseen, { precision: 0.8 })).estimate.documents).toBe(30);
   });
 
+  it('only warns of one short name among others', async () => {
+    const notes = [];
+    const named = await train(pile, {
+      encoder,
+      labels: [...LABELS, 'w2'],
+      onNote: ({ message }) => notes.push(message),
+    });
+    expect([named.labels.length, notes[0]]).toEqual([4, expect.stringContaining('"w2" would mean little')]);
+  });
+
   it('takes descriptions in place of names', async () => {
     const described = await train(pile, { encoder, describe: { 1: 'card', 2: 'parcel', 3: 'refund' } });
     expect(described.predict('my parcel is the parcel').predicted).toBe('2');
@@ -137,7 +147,7 @@ describe('without labels', () => {
 
   it.each([
     [{ labels: LABELS, precision: 0.9 }, 'bagwise calibrate'],
-    [{ labels: ['1', '2'] }, 'would mean nothing'],
+    [{ labels: ['1', '2'] }, 'would mean little'],
     [{ labels: ['card'] }, 'at least two'],
     [{}, 'no labels in 120 rows'],
   ])('refuses %o', async (options, message) => {
