@@ -19,10 +19,22 @@ const PROGRAM = `
 `;
 const run = (folder, file) => spawnSync(process.execPath, [file], { cwd: folder, encoding: 'utf8' });
 
-describe.skipIf(availableParallelism() === 1)('a program that reads a large file', () => {
-  it('starts a worker', () => {
+describe.skipIf(availableParallelism() === 1)('a program with enough to do', () => {
+  it('starts a worker for a large file', () => {
     const { folder } = workspace({ 'rows.jsonl': jsonLines(rows), 'program.mjs': PROGRAM });
     expect(run(folder, 'program.mjs')).toMatchObject({ stdout: 'label0,label1 1\n', stderr: '' });
+  });
+
+  it('shares out the folds of auto, also for an array with two labels', () => {
+    const program = `
+      import { train } from ${built('index-node')};
+      let workers = 0;
+      process.on('worker', () => workers++);
+      const text = (row) => Array.from({ length: 40 }, (_, word) => 'word' + ((row * row + word * 31) % 997)).join(' ');
+      await train(Array.from({ length: 1000 }, (_, row) => ({ text: text(row) + ' ' + row, label: row % 2 })), { threads: 2 });
+      console.log(workers);
+    `;
+    expect(run(workspace({ 'program.mjs': program }).folder, 'program.mjs').stdout).toBe('2\n');
   });
 
   it.each([

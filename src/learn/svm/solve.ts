@@ -21,8 +21,8 @@ const TOLERANCE = { oneLabel: 0.3, manyLabels: 0.1 };
 const ALPHA = 0.03;
 /** Over all labels of one split. It bounds memory and the model's file. */
 const MOST_WEIGHTS = 4_000_000;
-/** About how long one task spends on each entry of its matrix. */
-const MILLISECONDS_PER_ENTRY = 15e-6;
+/** About how long an entry of a matrix takes: to build and first solve for a split, and to solve for each task. */
+const MILLISECONDS = { split: 120e-6, task: 15e-6 };
 /** What a thread holds for each entry of its matrix, and for each column. */
 const BYTES = { entry: 8, column: 128 };
 
@@ -79,7 +79,7 @@ export async function solveFolds(
   }
   const entries = entriesIn(corpus, task.rows);
   const cost = {
-    milliseconds: MILLISECONDS_PER_ENTRY * entries * tasks.length,
+    milliseconds: entries * (MILLISECONDS.split * splits.length + MILLISECONDS.task * tasks.length),
     bytesPerThread: BYTES.entry * entries + BYTES.column * splits[0].frequencies.termDocuments.length,
   };
   await dataset.executor.run(solveJob, setup, tasks, { onOutput, signal, cost });

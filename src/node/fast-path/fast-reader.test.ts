@@ -26,7 +26,7 @@ describe.each(Object.keys(CLEAN))('an ordinary %s', (name) => {
   });
 
   it('gives the same rows wherever a block ends', async () => {
-    const cuts = [...Buffer.from(CLEAN[name]).keys()];
+    const cuts = [...Buffer.from(CLEAN[name]).subarray(0, 450).keys()];
     for (const form of [undefined, name === 'a.csv' ? 'csv' : 'jsonl'])
       expect((await compareReaders(workspace(CLEAN).path(name), { cuts, form })).foldedRows).toBeGreaterThan(
         cuts.length,

@@ -4,8 +4,8 @@ import type { Cost } from '../../base/jobs.js';
 /** What a worker takes before it has done anything: its heap, its code and its kernel. */
 const IDLE_WORKER = { milliseconds: 50, bytes: 24 * 2 ** 20 };
 /** How fast a new worker fills the memory that its job needs. */
-const BYTES_A_MILLISECOND = 2 ** 18;
-const USUAL_BYTES_PER_THREAD = 2 ** 23;
+const BYTES_A_MILLISECOND = 2 ** 17;
+const USUAL_BYTES_PER_THREAD = 2 ** 22;
 /** The rest is left for the main thread, whose share of the job is still to come. */
 const WORKERS_SHARE_OF_MEMORY = 0.5;
 
@@ -30,7 +30,7 @@ export function workersFor(
   { cores, freeBytes }: Machine,
 ): number {
   const start = IDLE_WORKER.milliseconds + bytesPerThread / BYTES_A_MILLISECOND;
-  const useful = Math.sqrt(milliseconds / start);
+  const useful = milliseconds < start ? 0 : Math.round(Math.sqrt(milliseconds / start));
   const affordable = (WORKERS_SHARE_OF_MEMORY * freeBytes) / (IDLE_WORKER.bytes + bytesPerThread);
   return Math.max(0, Math.floor(Math.min(useful, affordable, cores)));
 }
