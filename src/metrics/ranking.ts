@@ -29,20 +29,39 @@ const MOST_EXACT_SCORES = 2_500_000;
 const MOST_LABELS = 2000;
 
 const BINS = 2048;
-const BINS_A_UNIT = 198;
-const EVEN_ODDS_BIN = 1320;
+const EVEN_ODDS_BIN = 1280;
+const HIGH_WORD_OF_HALF = 0x3fe00000;
+const ONE_OCTAVE = 2 ** 20;
+const float = new DataView(new ArrayBuffer(8));
 
-/** Bins are narrow near even odds and widen with the log odds, so that they still tell 1e-200 from 1e-300. */
+/**
+ * Bins are narrow near even odds and widen with the log odds, so that they still tell 1e-200 from 1e-300. A float's high
+ * word is close to its logarithm, and far quicker. There are 128 bins for each doubling of that distance from a half.
+ */
 function binOf(probability: number): number {
-  const logOdds = Math.log(probability / (1 - probability));
-  const offset = BINS_A_UNIT * Math.sign(logOdds) * Math.log(1 + Math.abs(logOdds));
-  return Math.max(0, Math.min(BINS - 1, Math.floor(EVEN_ODDS_BIN + offset)));
+  float.setFloat64(0, probability < 0.5 ? probability : 1 - probability);
+  const distance = ONE_OCTAVE + HIGH_WORD_OF_HALF - float.getInt32(0);
+  const exponent = 31 - Math.clz32(distance);
+  const offset = 128 * (exponent - 20) + ((distance >> (exponent - 7)) & 127);
+  return probability < 0.5 ? EVEN_ODDS_BIN - 1 - offset : Math.min(BINS - 1, EVEN_ODDS_BIN + offset);
 }
 
 function binned(scores: readonly number[]): number[] {
   const counts = Array<number>(BINS).fill(0);
   for (const score of scores) counts[binOf(score)]++;
   return counts;
+}
+
+const [POSITIVE, NEGATIVE, NEITHER] = [0, 1, 2];
+const NONE: readonly string[] = [];
+
+/** A list of labels, made ready for many rows. */
+interface Columns {
+  readonly labels: readonly string[];
+  readonly sides: readonly Sides[];
+  readonly positions: ReadonlyMap<string, number>;
+  /** The side that the current row is on for each label. A spare place at the end takes the labels that the list lacks. */
+  readonly sideAt: Uint8Array;
 }
 
 /** Gathers each label's scores in bounded memory. The figures do not depend on the order of rows or of merges. */
@@ -52,17 +71,21 @@ export class Rankings {
   #scores = 0;
   readonly #sides = new Map<string, Sides>();
   /** Rows come with the same list of labels again and again, so its look-ups are kept. */
-  #recent: { labels: readonly string[]; sides: Sides[] } = { labels: [], sides: [] };
+  #recent: Columns | undefined;
 
-  add({ labels, values }: Probabilities, truth: readonly string[], unjudged?: readonly string[]): void {
+  add({ labels, values }: Probabilities, truth: readonly string[], unjudged: readonly string[] = NONE): void {
     if (labels.length > MOST_LABELS) return;
     this.#grow(1, labels.length);
-    if (labels !== this.#recent.labels) this.#recent = { labels, sides: labels.map((label) => this.#sidesOf(label)) };
+    if (labels !== this.#recent?.labels) this.#recent = this.#columnsOf(labels);
+    const { sides, positions, sideAt } = this.#recent;
+    for (const label of truth) sideAt[positions.get(label) ?? labels.length] = POSITIVE;
+    for (const label of unjudged) sideAt[positions.get(label) ?? labels.length] = NEITHER;
     for (let at = 0; at < labels.length; at++) {
-      if (unjudged?.includes(labels[at])) continue;
-      const side = this.#recent.sides[at][truth.includes(labels[at]) ? 0 : 1];
-      if (this.#binned) side[binOf(values[at])]++;
-      else side.push(values[at]);
+      const side = sideAt[at];
+      sideAt[at] = NEGATIVE;
+      if (side === NEITHER) continue;
+      if (this.#binned) sides[at][side][binOf(values[at])]++;
+      else sides[at][side].push(values[at]);
     }
   }
 
@@ -82,6 +105,15 @@ export class Rankings {
     return { binned: this.#binned, rows: this.#rows, scores: this.#scores, labels };
   }
 
+  #columnsOf(labels: readonly string[]): Columns {
+    return {
+      labels,
+      sides: labels.map((label) => this.#sidesOf(label)),
+      positions: new Map(labels.map((label, at) => [label, at])),
+      sideAt: new Uint8Array(labels.length + 1).fill(NEGATIVE),
+    };
+  }
+
   #sidesOf(label: string): Sides {
     let sides = this.#sides.get(label);
     if (sides === undefined) {
@@ -97,7 +129,7 @@ export class Rankings {
     if (this.#binned || (this.#rows <= MOST_EXACT_ROWS && this.#scores <= MOST_EXACT_SCORES)) return;
     this.#binned = true;
     for (const [label, sides] of this.#sides) this.#sides.set(label, [binned(sides[0]), binned(sides[1])]);
-    this.#recent = { labels: [], sides: [] };
+    this.#recent = undefined;
   }
 }
 
