@@ -53,6 +53,19 @@ describe('bagwise score', () => {
     expect(JSON.parse(stdout)).toEqual(await score(GOLD, ANSWERS));
   });
 
+  it('compares two coders who each have a column for every label, on what both judged', () => {
+    const { json } = workspace({
+      'ann.csv': 'text,a,b\nit is late,1,0\nit is dear,0,1\nboth of these,1,1\n',
+      'bob.csv': 'text,a,b\nboth of these,1,\nit is late,1,1\nit is dear,0,1\n',
+    });
+    expect(
+      json(['score', 'ann.csv', 'bob.csv', '--label-column', 'a,b', '--blank', 'unlabelled']).labels,
+    ).toMatchObject([
+      { label: 'a', tp: 2, fp: 0, fn: 0, tn: 1, kappa: 1 },
+      { label: 'b', tp: 1, fp: 1, fn: 0, tn: 0 },
+    ]);
+  });
+
   it('reads sets of labels', async () => {
     const { json } = workspace({
       'gold.txt': 'a|b\n\nb\n',

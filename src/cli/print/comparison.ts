@@ -1,4 +1,4 @@
-import { grouped, percent } from '../../base/phrases.js';
+import { counted, grouped, percent } from '../../base/phrases.js';
 import type { ModelComparison } from '../../evaluate/compare/compare.js';
 import { verdictOf } from '../../evaluate/compare/verdict.js';
 import { modelRows } from '../../report/result-rows.js';
@@ -46,6 +46,6 @@ export function formatComparison(comparison: ModelComparison, beta: number): str
     labelsTable(comparison, beta),
     movesTable(comparison),
     answered.changed !== changed &&
-      `With each model's thresholds, the answers that change number ${grouped(answered.changed)}.`,
+      `With each model's thresholds, the answer changes in ${counted(answered.changed, 'row')}.`,
   );
 }

@@ -5,7 +5,7 @@ import { type Document, keptOf, type Row } from '../../base/documents.js';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { cleanLabels } from '../../base/labels.js';
 import { counted, grouped, quoted } from '../../base/phrases.js';
-import type { Answer } from '../../metrics/answer.js';
+import { type Answer, judged } from '../../metrics/answer.js';
 import { isRecord, type Labelled, type Predicted, toAnswer, toTruth } from './answers.js';
 
 export type Items<Item> = Iterable<Item> | AsyncIterable<Item>;
@@ -130,15 +130,20 @@ const lengthOf = (items: readonly Keyed[]): number => items.findLastIndex(({ ite
 
 /** A checked pair from a truth and its answer, which may be one and the same record. */
 export function toPair(truth: unknown, answer: unknown, row: number, by?: string): Pair {
-  const { id, text, unjudged } = isRecord(truth) ? truth : {};
+  const { id, text } = isRecord(truth) ? truth : {};
   const keptIn = (item: unknown): Row['kept'] => (isRecord(item) ? keptOf(item as object as Document, [by ?? '']) : {});
   try {
+    // Two coders are compared only on the labels that both have judged.
+    const unjudged = [
+      ...new Set([truth, answer].flatMap((item) => (isRecord(item) && cleanLabels(item.unjudged)) || [])),
+    ];
+    const labels = toTruth(truth);
     return {
       id: String(id ?? row),
       text: typeof text === 'string' ? text : '',
-      truth: toTruth(truth),
+      truth: labels && judged(labels, unjudged),
       answer: toAnswer(answer),
-      unjudged: cleanLabels(unjudged),
+      unjudged: unjudged.length > 0 ? unjudged : undefined,
       kept: by === undefined ? undefined : { ...keptIn(answer), ...keptIn(truth) },
     };
   } catch (error) {

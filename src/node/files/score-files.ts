@@ -66,7 +66,7 @@ async function openPairs(path: string, reading: ScoreReading): Promise<ScoreFile
   return open(path, reading);
 }
 
-/** Whether the true labels are not simply in one column: they are in several, in another file, or in a nest of objects. */
+/** Whether the labels are not simply in one column: they are in several, in another file, or in a nest of objects. */
 function hasLabelsElsewhere(table: ScoreFile, { labelsFrom, labelColumn }: ScoreReading): boolean {
   const { kind, names, sample } = table;
   if (labelsFrom !== undefined || namesIn(names, labelColumn).length > 1) return true;
@@ -103,9 +103,9 @@ async function* withLabelsChecked(
 
 function sideOf(path: string, table: ScoreFile, role: Role, reading: ScoreReading): Items<Predicted> {
   const isBare = table.kind === 'table' && !table.hasHeader && table.names.length > 1;
-  const hasAnswers = isBare && role === 'answers' && answerColumn(table, reading.predictedColumn) !== undefined;
+  const hasAnswers = role === 'answers' && answerColumn(table, reading.predictedColumn) !== undefined;
   // This is labelled data whose header and columns only the contents can tell, as they do for any other command.
-  const needsReader = (isBare && !hasAnswers) || (role === 'truth' && hasLabelsElsewhere(table, reading));
+  const needsReader = !hasAnswers && (isBare || hasLabelsElsewhere(table, reading));
   // Labels are named and renamed later, on both sides alike.
   if (needsReader && isRereadable(path))
     return read(path, { ...readOptionsOf(reading), rename: undefined, labelNames: undefined });
