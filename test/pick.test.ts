@@ -10,7 +10,7 @@ const unlabelled = (rows) => rows.map(({ text }) => ({ text }));
 
 it('picks the rows between two labels, one of each set of near copies, and a random fifth', async () => {
   const rows = pileRows(400);
-  const unclear = rows.slice(0, 30).map(({ text }) => `${text.split(' ')[0]}x invoice ${text.split(' ')[2]}x courier`);
+  const unclear = rows.slice(0, 160).map(({ text }) => `${text.split(' ')[0]}x invoice ${text.split(' ')[2]}x courier`);
   const copies = ['', 'RE: ', 'FW: '].map((start) => `${start}so was the invoice for my parcel sent out to us at all`);
   const examples = [
     ...rows.slice(0, 60),
@@ -23,8 +23,8 @@ it('picks the rows between two labels, one of each set of near copies, and a ran
     expect([examples[index], id, suggested === null]).toEqual([{ text }, String(index + 1), !learnOnly]);
     if (learnOnly) expect([...unclear, ...copies]).toContain(text);
   }
-  const larger = await pick(examples, { count: 100 });
-  expect(larger.filter(({ text, learnOnly }) => learnOnly && copies.includes(text))).toHaveLength(1);
+  const larger = await pick(examples, { count: 600 });
+  expect(larger.filter(({ text, suggested }) => suggested !== null && copies.includes(text))).toHaveLength(1);
 });
 
 it('draws the same random rows whatever the model has picked, in any order of the data', async () => {

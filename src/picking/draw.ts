@@ -29,6 +29,12 @@ export function fingerprintOf(row: Row): number {
   return (mixed(high + low) >>> 12) * 2 ** 32 + mixed(low ^ mixed(high));
 }
 
+const lotOf = (fingerprint: number, seed: number): number => mixed(fingerprint ^ mixed(seed));
+const RESERVED_BELOW = 2 ** 32 / RANDOM_EVERY;
+
+/** Whether a row is in the fifth of the pile that the random rows come from. */
+export const isReserved = (row: Row, seed: number): boolean => lotOf(fingerprintOf(row), seed) < RESERVED_BELOW;
+
 /**
  * A pile in a random order that depends only on the texts and the seed. Its first fifth is reserved for the random
  * rows. If the model could pick among those too, it would take the hard ones, and the rest would flatter the estimate.
@@ -51,11 +57,11 @@ export class Draw {
       firstWith.set(this.fingerprints[row], first);
       return first;
     });
-    const lots = Uint32Array.from(this.fingerprints, (print) => mixed(print ^ mixed(seed)));
+    const lots = Uint32Array.from(this.fingerprints, (print) => lotOf(print, seed));
     this.order = Uint32Array.from(firstWith.values())
       .filter((row) => rows[row].text.trim() !== '')
       .sort((a, b) => lots[a] - lots[b]);
-    this.#reserved = this.order.filter((row) => lots[row] < 2 ** 32 / RANDOM_EVERY).length;
+    this.#reserved = this.order.filter((row) => lots[row] < RESERVED_BELOW).length;
   }
 
   /** The first copies of the texts of these rows. */

@@ -3,19 +3,24 @@ import type { Controls } from '../base/controls.js';
 import type { Row } from '../base/documents.js';
 import { BagwiseError } from '../base/errors.js';
 import type { Encoder } from '../encoder/encoder.js';
+import { isLearnOnly } from '../learn/data/row-roles.js';
 import { vectorColumnOf } from '../learn/encoder/options.js';
 import { findNearCopies } from '../learn/folds/near-copies.js';
 import { type RecipeOptions, TARGET_OPTIONS } from '../learn/options.js';
 import { type Recipe, toRecipe } from '../learn/recipe.js';
-import { representatives } from './clusters.js';
-import type { CandidateScores, Lesson, Ranker } from './ranker.js';
+import { mostCovering } from './coverage.js';
+import { isReserved } from './draw.js';
+import type { CandidateScores, Cosines, Lesson, Ranker } from './ranker.js';
 import { termRanker } from './term-ranker.js';
 import { type VectorRanking, vectorRanker } from './vector-ranker.js';
 
 /** The rows to choose from, for each row that is wanted. */
-const SHORTLIST = 20;
-/** Clustering takes time with the square of this, so a larger batch is clustered in parts. */
-const MOST_CLUSTERS = 100;
+const SHORTLIST = 32;
+/** On a small pile, a list of that length would hold the sure rows too. */
+const MOST_SHORTLISTED = 1 / 4;
+/** Comparing rows takes time with the square of their number, so a larger batch is chosen in parts. */
+const MOST_AT_ONCE = 64;
+const MOST_LABELLED_COMPARED = 2000;
 /** A picked row is a hard one, so among many labels its own is often not one of the first three. */
 const suggestionsAmong = (labels: number): number => (labels > 20 ? 6 : 3);
 /** With many labels a text, a label is suggested from a probability of about a quarter. */
@@ -62,7 +67,7 @@ export class Picker {
 
   constructor(
     private readonly candidates: readonly Row[],
-    recipe: Recipe,
+    private readonly recipe: Recipe,
     { encoder, charactersAtOnce, executor }: PickerTools,
     controls: Controls,
   ) {
@@ -74,19 +79,20 @@ export class Picker {
   }
 
   /** Up to `count` candidates that are not `taken`, best first. There are none until two labels can be told apart. */
-  async pick(lesson: Lesson, taken: ReadonlySet<number>, count: number): Promise<PickedCandidate[]> {
+  async pick(given: Lesson, taken: ReadonlySet<number>, count: number): Promise<PickedCandidate[]> {
+    const lesson = { ...given, labelled: this.#withoutRandomRows(given.labelled) };
     const ranked = await this.#scoresAfter(lesson);
     if (ranked === undefined) return [];
-    const { labels, scores, vectorsOf } = ranked;
+    const { labels, scores, cosinesOf } = ranked;
     const scoresOf = (candidate: number): Float32Array =>
       scores.subarray(candidate * labels.length, (candidate + 1) * labels.length);
     const open = indices(scores.length / labels.length).filter((candidate) => !taken.has(candidate));
     const margins = new Float32Array(this.candidates.length);
     for (const candidate of open) margins[candidate] = marginOf(scoresOf(candidate), lesson.multiLabel);
-    const unsure = [...open.sort((a, b) => margins[a] - margins[b]).subarray(0, SHORTLIST * count)];
-    const shortlist = this.#withoutNearCopies(unsure, lesson.labelled);
-    const varied = vectorsOf === undefined ? [] : variedAmong(shortlist, count, vectorsOf);
-    return [...new Set([...varied, ...shortlist])].slice(0, count).map((candidate) => {
+    const length = Math.min(SHORTLIST * count, Math.max(2 * count, MOST_SHORTLISTED * open.length));
+    const unsure = [...open.sort((a, b) => margins[a] - margins[b]).subarray(0, length)];
+    const shortlist = this.#withoutNearCopies(unsure, given.labelled);
+    return (await variedAmong(shortlist, count, lesson.labelled, cosinesOf)).map((candidate) => {
       const own = scoresOf(candidate);
       const best = [...labels.keys()].sort((a, b) => own[b] - own[a]).slice(0, suggestionsAmong(labels.length));
       const likely = best.filter(
@@ -94,6 +100,16 @@ export class Picker {
       );
       return { candidate, suggestions: likely.map((label) => labels[label]) };
     });
+  }
+
+  /**
+   * Picks keep away from the rows that the picker knows. If it knew the random ones, each of those would lack neighbours
+   * when it is held out, and the estimate would be too low. At the start they are most of what there is to learn from.
+   */
+  #withoutRandomRows(labelled: readonly Row[]): readonly Row[] {
+    const { seed, learnOnlyColumn } = this.recipe;
+    const others = labelled.filter((row) => isLearnOnly(row, learnOnlyColumn) || !isReserved(row, seed));
+    return 2 * others.length > labelled.length ? others : labelled;
   }
 
   async #scoresAfter(lesson: Lesson): Promise<CandidateScores | undefined> {
@@ -115,15 +131,21 @@ export class Picker {
   }
 }
 
-/** The least sure rows tend to be alike, so one is taken from each of `count` clusters of them. */
-function variedAmong(
+/** The least sure rows tend to be alike, or to be oddities. These are the `count` that stand for most of them. */
+async function variedAmong(
   shortlist: readonly number[],
   count: number,
-  vectorsOf: (candidates: readonly number[]) => Float32Array[],
-): number[] {
-  const parts = Math.ceil(count / MOST_CLUSTERS);
-  return [...indices(parts)].flatMap((part) => {
+  labelled: readonly Row[],
+  cosinesOf: Cosines,
+): Promise<number[]> {
+  const stride = Math.ceil(labelled.length / MOST_LABELLED_COMPARED);
+  const compared = labelled.filter((_, at) => at % stride === 0);
+  const parts = Math.min(shortlist.length, Math.ceil(count / MOST_AT_ONCE));
+  const chosen: number[] = [];
+  for (let part = 0; part < parts; part++) {
     const some = shortlist.filter((_, at) => at % parts === part);
-    return representatives(vectorsOf(some), Math.ceil(count / parts)).map((at) => some[at]);
-  });
+    const cosines = await cosinesOf(some, compared);
+    chosen.push(...mostCovering(cosines, Math.ceil(count / parts)).map((at) => some[at]));
+  }
+  return chosen.slice(0, count);
 }

@@ -9,13 +9,18 @@ export interface Lesson {
   readonly multiLabel: boolean;
 }
 
+/** For each of the candidates, and then for each of the labelled rows, its cosine to each of the candidates. */
+export type Cosines = (
+  candidates: readonly number[],
+  labelled: readonly Row[],
+) => Float32Array[] | Promise<Float32Array[]>;
+
 /** What a model makes of the candidates. */
 export interface CandidateScores {
   readonly labels: readonly string[];
   /** Log odds, or the like: a score for each label, for one candidate after another. */
   readonly scores: Float32Array;
-  /** Where there are vectors, those of some candidates. */
-  vectorsOf?(candidates: readonly number[]): Float32Array[];
+  readonly cosinesOf: Cosines;
 }
 
 /** Scores the same candidates after each lesson, and prepares each text only once. */

@@ -14,12 +14,39 @@ import type { Ranker } from './ranker.js';
 /** An encoder reads about this much of a text. */
 const CHARACTERS_READ = 1000;
 
+const MOST_FOR_CENTRE = 1000;
+
 export interface VectorRanking {
   /** An encoder that remembers, so that no text is encoded twice. */
   readonly source: VectorSource;
   /** Each lesson takes in about this much more of the candidates' text, so that the first picks come soon. */
   readonly charactersAtOnce: number;
   readonly executor: Executor;
+}
+
+/** Each vector's cosine to each of the first `count`, once all are centred and scaled as the `pool` would be. */
+function cosinesAmong(vectors: readonly Float32Array[], count: number, pool: VectorTable): Float32Array[] {
+  const { width } = pool;
+  const { centre, factors } = standardisationOf(pool, [
+    ...indices(Math.min(MOST_FOR_CENTRE, pool.values.length / width)),
+  ]);
+  const values = new Float32Array(vectors.length * width);
+  for (const [row, vector] of vectors.entries()) {
+    const scaled = vector.map((value, at) => (value - centre[at]) * factors[at]);
+    const length = Math.sqrt(scaled.reduce((sum, value) => sum + value * value, 0)) || 1;
+    values.set(
+      scaled.map((value) => value / length),
+      row * width,
+    );
+  }
+  // A head whose weights are vectors scores each row by its products with them.
+  const head = {
+    centre: new Float32Array(width),
+    weights: values.subarray(0, count * width),
+    bias: new Float64Array(count),
+  };
+  const products = scoreRows(head, { ...pool, values }, indices(vectors.length));
+  return vectors.map((_, row) => products.subarray(row * count, (row + 1) * count));
 }
 
 /** Ranks by the head alone. It needs no folds, and orders the rows nearly as the whole blend would. */
@@ -68,9 +95,14 @@ export function vectorRanker(
     return {
       labels,
       scores: scoreRows(head, vectors, indices(size)),
-      vectorsOf(some) {
-        const { factors } = standardisationOf(vectors, some);
-        return some.map((candidate) => vectorAt(vectors, candidate).map((value, at) => value * factors[at]));
+      async cosinesOf(some, others) {
+        const known =
+          others.length === 0 ? undefined : await vectorsOf(source, analyser, others, [], executor, controls);
+        const all = [
+          ...some.map((row) => vectorAt(vectors, row)),
+          ...others.map((_, row) => vectorAt(known as VectorTable, row)),
+        ];
+        return cosinesAmong(all, some.length, vectors);
       },
     };
   };

@@ -1,6 +1,6 @@
 // Which labels look wrong. As in confident learning (Northcutt, Jiang and Chuang 2021), each label is judged against
 // the probability that its own rows usually get, so that a rare or hard label is not accused for being rare or hard.
-import { drawWeighted } from '../../learn/folds/random.js';
+import { sum } from '../../base/arrays.js';
 import { wilsonInterval } from '../../metrics/statistics.js';
 import type { Prediction } from '../../model/prediction.js';
 
@@ -48,6 +48,16 @@ interface Claim {
 
 type Labelled = { readonly labels: readonly string[]; readonly unjudged?: readonly string[] };
 type Ranking = NonNullable<Prediction['top']>;
+
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
+/** A position, drawn in proportion to its weight. The draws of turns 1, 2, 3… are spread evenly, and need no generator. */
+function drawWeighted(weights: readonly number[], turn: number): number {
+  let lot = ((turn * GOLDEN_RATIO) % 1) * sum(weights);
+  let at = 0;
+  for (; at < weights.length - 1 && lot >= weights[at]; at++) lot -= weights[at];
+  return at;
+}
 
 const relative = ({ side, probability }: Claim): number =>
   side.total > 0 ? (probability * side.judged) / side.total : 1;

@@ -13,7 +13,7 @@ import type { Task } from '../data/task.js';
 import { countSettingsOf, type Recipe, selectsTerms } from '../recipe.js';
 
 /** The kinds of term that the settings have share a vector of length 1 equally. */
-function blockLengthsOf({ chars, fields, rules, ngrams }: TextSettings): BlockLengths {
+export function blockLengthsOf({ chars, fields, rules, ngrams }: TextSettings): BlockLengths {
   const has = [chars[1] > 0, fields !== undefined || rules !== undefined, ngrams[1] > 0];
   const [characters, extras, words] = has.map((isThere) => (isThere ? Math.sqrt(1 / has.filter(Boolean).length) : 0));
   return [characters, extras, words];
