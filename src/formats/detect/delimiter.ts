@@ -6,6 +6,7 @@ import { roleOf } from './column-names.js';
 import { type Head, recordsOf } from './head.js';
 
 export const DELIMITERS = [',', ';', '\t', '|'];
+const LINE_FEED = 0x0a;
 const APOSTROPHE = 0x27;
 const BACKSLASH = 0x5c;
 const RECORDS_FOR_DELIMITER = 200;
@@ -53,18 +54,27 @@ function opensInSingleQuotes(head: Head, delimiter: string): boolean {
   return cells.length > 1 && cells.every((cell) => /^'[^']*'$/.test(cell));
 }
 
+/** The whole lines of a head in which a quote follows a backslash. */
+function linesWithEscape({ bytes, isAll }: Head, quote: string): string[] {
+  const lines: string[] = [];
+  for (let at = bytes.indexOf(BACKSLASH); at >= 0; at = bytes.indexOf(BACKSLASH, at + 1)) {
+    if (bytes[at + 1] !== quote.charCodeAt(0)) continue;
+    const [start, end] = [bytes.lastIndexOf(LINE_FEED, at) + 1, bytes.indexOf(LINE_FEED, at)];
+    if (end >= 0 || isAll)
+      lines.push(new TextDecoder().decode(bytes.subarray(start, end < 0 ? undefined : end)).trimEnd());
+    at = end < 0 ? bytes.length : end;
+  }
+  return lines;
+}
+
 /** Whether some lines can be read only if a backslash escapes a quote, and none is spoilt by that. */
-function escapesQuotes(head: Head, dialect: Dialect): boolean {
-  let at = head.bytes.indexOf(BACKSLASH);
-  while (at >= 0 && head.bytes[at + 1] !== dialect.quote?.charCodeAt(0)) at = head.bytes.indexOf(BACKSLASH, at + 1);
-  if (at < 0) return false;
-  const lines = recordsOf(head, {}, Number.POSITIVE_INFINITY).filter(({ text }) =>
-    text.includes(dialect.quote as string),
+function escapesQuotes(head: Head, dialect: Dialect & { quote: string }): boolean {
+  const isReadable = (line: string, isEscaped: boolean): boolean =>
+    cellsOrNothing(line, { ...dialect, escape: isEscaped }) !== undefined;
+  const isNeeded = linesWithEscape(head, dialect.quote).some(
+    (line) => !isReadable(line, false) && isReadable(line, true),
   );
-  const areReadable = (some: typeof lines, isEscaped: boolean): boolean =>
-    some.every(({ text }) => cellsOrNothing(text, { ...dialect, escape: isEscaped }) !== undefined);
-  const marked = lines.filter(({ text }) => text.includes(`\\${dialect.quote}`));
-  return !areReadable(marked, false) && areReadable(lines, true);
+  return isNeeded && recordsOf(head, {}, Number.POSITIVE_INFINITY).every(({ text }) => isReadable(text, true));
 }
 
 /** R's `write.table` puts a space between quoted cells. */
