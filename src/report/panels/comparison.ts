@@ -106,7 +106,7 @@ function labelsPanel({ comparison: { labels = [] }, beta }: ComparisonContent, e
   const table = figureTable('Change of each label', [header, ...rows], { sorts: true, noun: 'label' });
   return panel(
     'Each label',
-    'The largest losses come first. On a label with few documents, one row moves F far.',
+    'The largest losses come first. On a label with few documents, one row moves F far. A count is underlined where the page holds examples of it.',
     table,
   );
 }

@@ -36,7 +36,10 @@ function tilesOf({ evaluation, beta }: Measured): Tile[] {
   const { micro, macro, kappa, sampleF, precisionAt1, calibrationError, answered, outside } = evaluation;
   const rate = (value: number | undefined, name: string, meaning: string): Tile[] =>
     value === undefined ? [] : [[percent(value), name, meaning]];
-  const ofAnswered = answered.coverage > 0 ? `${percent(answered.accuracy)} of these are right` : 'it gives no answer';
+  const ofAnswered =
+    answered.coverage > 0
+      ? `${percent(answered.accuracy)} of these are ${isMultiLabel(evaluation) ? 'exactly ' : ''}right`
+      : 'it gives no answer';
   const ranking =
     outside?.rocAuc === undefined
       ? ''

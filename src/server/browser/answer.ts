@@ -16,7 +16,11 @@ const ABSTENTIONS: Record<string, string> = {
 
 const chance = (probability: number): string => (probability > 0.999 ? '>99.9%' : percent(probability));
 const signed = (value: number): string => (value < 0 ? '−' : '+') + Math.abs(value).toFixed(2);
-const name = (text: string): HTMLElement => element('bdi', {}, text);
+
+/** A label or a term, which cannot reorder what stands around it, and may break after an underscore. */
+export function name(text: string): HTMLElement {
+  return element('bdi', {}, ...text.split(/(?<=_)/).flatMap((part) => [part, element('wbr')]));
+}
 
 /** `length` is from 0 to 1. */
 function row(text: string, length: number, kind: string, figure: string): HTMLElement {

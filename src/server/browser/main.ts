@@ -2,11 +2,12 @@
 import { counted, grouped } from '../../base/phrases.js';
 import type { ModelDescription } from '../../model/description.js';
 import { call, Unreachable } from '../../web/browser/call.js';
-import { element, one } from '../../web/browser/dom.js';
-import { clearAnswer, type ExplainedPrediction, MOST_ROWS, showAnswer } from './answer.js';
+import { one } from '../../web/browser/dom.js';
+import { clearAnswer, type ExplainedPrediction, MOST_ROWS, name, showAnswer } from './answer.js';
 import { fitFormTo, onTyping, typedDocument } from './form.js';
 
 const POLL_MS = 1000;
+const MOST_NAMES = 5;
 
 /** The id of the model that the page shows. It is forgotten when the server is lost, so that all is asked again. */
 let shownId: string | undefined;
@@ -43,8 +44,8 @@ async function ask(): Promise<void> {
 }
 
 function showModel({ id, method, labels }: ModelDescription): void {
-  const names = labels.slice(0, MOST_ROWS).flatMap((label) => [', ', element('bdi', {}, label)]);
-  const more = labels.length > MOST_ROWS ? ` and ${grouped(labels.length - MOST_ROWS)} more` : '';
+  const names = labels.slice(0, MOST_NAMES).flatMap((label) => [', ', name(label)]);
+  const more = labels.length > MOST_NAMES ? ` and ${grouped(labels.length - MOST_NAMES)} more` : '';
   const start = `Model ${id}, method ${method}, with ${counted(labels.length, 'label')}: `;
   one('#model').replaceChildren(start, ...names.slice(1), `${more}.`);
 }
