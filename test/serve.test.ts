@@ -108,6 +108,7 @@ async function metricsAfterUse() {
   await post('/predict?from=test', { texts: ['refund', 'card', 'late', 'unheard'] });
   await post('/predict', {});
   await get('/elsewhere');
+  await get('/model');
   return { id: served.describe().id, metrics: await (await fetch(`${url}/metrics`)).text() };
 }
 
@@ -117,8 +118,9 @@ it('counts requests, answers and abstentions', async () => {
     expect.arrayContaining([
       'bagwise_requests_total{route="/predict",status="200"} 1',
       'bagwise_requests_total{route="/predict",status="400"} 1',
+      'bagwise_requests_total{route="/model",status="200"} 1',
       'bagwise_requests_total{route="other",status="404"} 1',
-      'bagwise_predict_duration_seconds_count 2',
+      'bagwise_predict_duration_seconds_count 1',
       'bagwise_texts_total 4',
       `bagwise_answers_total{label=${JSON.stringify(AWKWARD)}} 2`,
       'bagwise_answers_total{label="delivery"} 1',

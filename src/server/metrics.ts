@@ -1,4 +1,4 @@
-import type { RequestListener } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Prediction } from '../model/prediction.js';
 import type { WatchedModel } from './watched-model.js';
@@ -6,6 +6,8 @@ import type { WatchedModel } from './watched-model.js';
 const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10];
 /** Other paths share one name, so that a client cannot make new series. */
 const ROUTES = new Set(['/predict', '/explain', '/model', '/health', '/metrics', '/']);
+
+type Series = [labelValues: string[], count: number];
 
 function increase<Key>(counts: Map<Key, number>, key: Key): void {
   counts.set(key, (counts.get(key) ?? 0) + 1);
@@ -17,23 +19,25 @@ function increase<Key>(counts: Map<Key, number>, key: Key): void {
  */
 export class Metrics {
   readonly #registry = new Registry();
-  readonly #requests = new Map<string, number>();
+  readonly #successes = new Map<string, number>();
+  /** By route and status, with a space between. */
+  readonly #refusals = new Map<string, number>();
   readonly #answers = new Map<string, number>();
   readonly #abstentions = new Map<string, number>();
   #texts = 0;
   readonly #latency = new Histogram({
     name: 'bagwise_predict_duration_seconds',
-    help: 'Time from the arrival of a request to /predict until its answer is sent.',
+    help: 'Time from the arrival of a request to /predict until its answer is ready.',
     buckets: LATENCY_BUCKETS,
     registers: [this.#registry],
   });
 
   constructor(watched: WatchedModel) {
-    this.#counter('requests', 'Requests, by route and status.', ['route', 'status'], () =>
-      Array.from(this.#requests, ([key, count]) => [key.split(' '), count]),
-    );
-    const byKey = (counts: Map<string, number>) => (): [string[], number][] =>
-      Array.from(counts, ([key, count]) => [[key], count]);
+    this.#counter('requests', 'Requests, by route and status.', ['route', 'status'], () => [
+      ...Array.from(this.#successes, ([route, count]): Series => [[route, '200'], count]),
+      ...Array.from(this.#refusals, ([key, count]): Series => [key.split(' '), count]),
+    ]);
+    const byKey = (counts: Map<string, number>) => (): Series[] => Array.from(counts, ([key, count]) => [[key], count]);
     this.#counter('texts', 'Texts that /predict was asked about.', [], () => [[[], this.#texts]]);
     this.#counter('answers', 'Labels that /predict gave.', ['label'], byKey(this.#answers));
     this.#counter(
@@ -58,7 +62,7 @@ export class Metrics {
     });
   }
 
-  #counter(name: string, help: string, labelNames: string[], series: () => [string[], number][]): void {
+  #counter(name: string, help: string, labelNames: string[], series: () => Series[]): void {
     new Counter({
       name: `bagwise_${name}_total`,
       help,
@@ -71,16 +75,23 @@ export class Metrics {
     });
   }
 
-  readonly onRequest: RequestListener = ({ url = '' }, response) => {
-    const start = performance.now();
-    const path = ROUTES.has(url) ? url : url.split('?')[0];
-    response.on('finish', () => {
-      increase(this.#requests, `${ROUTES.has(path) ? path : 'other'} ${response.statusCode}`);
-      if (path === '/predict') this.#latency.observe((performance.now() - start) / 1000);
-    });
+  readonly countRefusal = ({ url = '' }: IncomingMessage, status: number): void => {
+    const [path] = url.split('?');
+    increase(this.#refusals, `${ROUTES.has(path) ? path : 'other'} ${status}`);
   };
 
-  count({ predicted, predictedLabels, abstained }: Prediction): void {
+  countSuccess(route: string): void {
+    increase(this.#successes, route);
+  }
+
+  /** A request to `/predict` that began at `start`, by `performance.now()`, and has its answer. */
+  countPredictions(predictions: readonly Prediction[], start: number): void {
+    for (const prediction of predictions) this.#count(prediction);
+    this.countSuccess('/predict');
+    this.#latency.observe((performance.now() - start) / 1000);
+  }
+
+  #count({ predicted, predictedLabels, abstained }: Prediction): void {
     this.#texts++;
     if (abstained) increase(this.#abstentions, abstained);
     else if (predictedLabels) for (const label of predictedLabels) increase(this.#answers, label);

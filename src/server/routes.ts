@@ -39,15 +39,23 @@ export function createApp(watched: WatchedModel, metrics: Metrics, settings: Ser
   }
 
   app.post('/predict', async ({ env }) => {
+    const start = performance.now();
     const body = await bodyOf(env.incoming, maxBody, PREDICT_KEYS);
     const isBatch = body.texts !== undefined;
     const documents = isBatch ? await batchOf(body, maxBatch) : [await documentOf(body)];
     await endOfTurn();
     const { model, answer } = watched.current;
     const { predictions } = await answer({ documents, options: optionsOf(body, documents.length, model) });
-    for (const prediction of predictions) metrics.count(prediction);
+    metrics.countPredictions(predictions, start);
     return answerOf(model, isBatch ? { predictions } : predictions[0]);
   });
+  // Middleware slows each request that it sees, so `/predict` goes without, and counts for itself.
+  for (const route of ['/explain', '/model', '/health', '/metrics', '/']) {
+    app.use(route, async (context, next) => {
+      await next();
+      if (context.res.ok) metrics.countSuccess(route);
+    });
+  }
   app.post('/explain', async ({ env }) => {
     const body = await bodyOf(env.incoming, maxBody, EXPLAIN_KEYS);
     const documents = [await documentOf(body)];

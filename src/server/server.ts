@@ -17,7 +17,7 @@ export async function serve(
   const metrics = new Metrics(watched);
   const app = createApp(watched, metrics, settings);
   try {
-    const { url, close } = await listen(app, { ...settings, onRequest: metrics.onRequest }, controls);
+    const { url, close } = await listen(app, { ...settings, onRefusal: metrics.countRefusal }, controls);
     return { url, close: () => close().finally(() => watched.current.close()) };
   } catch (error) {
     await watched.current.close();

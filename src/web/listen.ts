@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type RequestListener, type Server, STATUS_CODES } from 'node:http';
+import { createServer, type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { type Duplex, finished } from 'node:stream';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
@@ -18,8 +18,8 @@ interface ListenSettings {
   readonly allowHost?: readonly string[];
   /** The seconds within which a whole request must arrive. */
   readonly timeout?: number;
-  /** Sees each request before it is answered. */
-  readonly onRequest?: RequestListener;
+  /** Is told of each request that gets a refusal. */
+  readonly onRefusal?: (request: IncomingMessage, status: number) => void;
 }
 
 export interface RunningServer {
@@ -73,7 +73,7 @@ const refused = new WeakSet<Duplex>();
  * The refusal goes out at once, but the response ends only when the request has. Many clients read nothing until they
  * have sent everything, and if the connection closed first they would see a broken pipe.
  */
-function refuse({ status, body }: Refusal, request: IncomingMessage, more?: Record<string, string>): Response {
+function responseOf({ status, body }: Refusal, request: IncomingMessage, more?: Record<string, string>): Response {
   const bytes = Buffer.from(body);
   const headers = { 'Content-Type': 'application/json', 'Content-Length': String(bytes.length), ...more };
   if (request.complete) return new Response(bytes, { status, headers });
@@ -87,15 +87,16 @@ function refuse({ status, body }: Refusal, request: IncomingMessage, more?: Reco
   return new Response(stream, { status, headers });
 }
 
-function refuseRoute(app: App, path: string, request: IncomingMessage): Response {
+/** The refusal of a request that has no route, with any headers. */
+function refusalOfRoute(app: App, path: string): [Refusal, Record<string, string>?] {
   const routes = app.routes.filter(({ method }) => method !== 'ALL');
   const methods = routes.filter((route) => route.path === path).map(({ method }) => method);
   if (methods.length > 0) {
     const Allow = methods.flatMap((method) => (method === 'GET' ? ['GET', 'HEAD'] : method)).join(', ');
-    return refuse(new Refusal('bad-method', `${path} takes ${methods.join(' or ')}.`), request, { Allow });
+    return [new Refusal('bad-method', `${path} takes ${methods.join(' or ')}.`), { Allow }];
   }
   const names = routes.map((route) => `${route.method} ${route.path}`).join(', ');
-  return refuse(new Refusal('not-found', `there is no such route. The routes are ${names}.`), request);
+  return [new Refusal('not-found', `there is no such route. The routes are ${names}.`)];
 }
 
 /** For a request that is too slow or is not HTTP. Node has no response object for it, and would answer with no body. */
@@ -119,14 +120,18 @@ function refuseConnection({ code }: NodeJS.ErrnoException, socket: Duplex, timeo
 
 /** Serves an app's routes. Whatever a route throws, and any request that has no route, gets a refusal in JSON. */
 export async function listen(app: App, settings: ListenSettings, controls: Controls): Promise<RunningServer> {
-  app.notFound(({ req, env }) => refuseRoute(app, req.path, env.incoming));
+  const { timeout = 60, onRefusal } = settings;
+  function refuse(request: IncomingMessage, refusal: Refusal, headers?: Record<string, string>): Response {
+    onRefusal?.(request, refusal.status);
+    return responseOf(refusal, request, headers);
+  }
+  app.notFound(({ req, env }) => refuse(env.incoming, ...refusalOfRoute(app, req.path)));
   app.onError((error, { env }) => {
     const refusal = Refusal.from(error);
     if (refusal.code === 'internal') warn(controls, error.stack ?? error.message);
-    return refuse(refusal, env.incoming);
+    return refuse(env.incoming, refusal);
   });
-  const { timeout = 60, onRequest } = settings;
-  const server = createServer({ requestTimeout: 1000 * timeout, connectionsCheckingInterval: 500 }, onRequest);
+  const server = createServer({ requestTimeout: 1000 * timeout, connectionsCheckingInterval: 500 });
   const close = closerFor(server);
   const { address, family, port } = await bind(server, settings);
   const isLoopback = LOOPBACK_ADDRESS.test(address);
@@ -136,7 +141,7 @@ export async function listen(app: App, settings: ListenSettings, controls: Contr
     const { host = '' } = incoming.headers;
     if (!isLoopback || isOwnHost(host, settings)) return app.fetch(request, bindings as HttpBindings);
     const message = `this server does not answer to ${quoted(host)}. Behind a proxy, pass the name as --allow-host.`;
-    return refuse(new Refusal('bad-host', message), incoming);
+    return refuse(incoming, new Refusal('bad-host', message));
   }
 
   function errorHandler(): Response {
