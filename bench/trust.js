@@ -1,4 +1,5 @@
 // Whether estimates and promises hold on traffic that is unlike the training data. Nothing here is timed.
+import { mean } from './support/suite.js';
 import { rowsOf } from './support/inputs.js';
 import { calibrate, evaluate, runParts, seeded, shuffled, train } from './support/library.js';
 import { atLeast, atMost, heading, percent, targets } from './support/tables.js';
@@ -28,24 +29,28 @@ async function traffic() {
     heading(`${name} among ${strangers}`);
     if (!models.has(name)) models.set(name, await train(rowsOf(`${name}.train.jsonl`)));
     const [model, valid] = [models.get(name), rowsOf(`${name}.test.jsonl`)];
-    const mixed = shuffled([...valid, ...rowsOf(`${strangers}.jsonl`)], 0);
+    const mixed = [...valid, ...rowsOf(`${strangers}.jsonl`)];
     const area = (await evaluate(model, mixed, { outside })).outside.rocAuc;
     const refused = 1 - (await evaluate(model, valid, { minFamiliarity: 0.05 })).answered.coverage;
-    const halves = [0, 1].map((half) => mixed.filter((_, at) => at % 2 === half));
-    const { answered, documents } = await evaluate(
-      await calibrate(model, halves[0], { precision: 0.8, outside }),
-      halves[1],
-    );
+    const splits = [];
+    for (let seed = 0; seed < 5; seed++) {
+      const halves = [0, 1].map((half) => shuffled(mixed, seed).filter((_, at) => at % 2 === half));
+      const calibrated = await calibrate(model, halves[0], { precision: 0.8, outside });
+      const { answered, documents } = await evaluate(calibrated, halves[1]);
+      splits.push({ right: answered.accuracy, valid: (answered.accuracy * answered.documents) / documents });
+    }
+    const [right, answeredRightly] = ['right', 'valid'].map((figure) => splits.map((split) => split[figure]));
     targets(
       leastArea
         ? atLeast('ROC area of familiarity', area, leastArea, percent)
         : ['ROC area of familiarity', percent(area), '', ''],
       atLeast('Valid texts that a familiarity of 0.05 turns away', refused, 0.03, percent),
       atMost('The same', refused, 0.08, percent),
-      atLeast('Calibrated for 0.8: answers that are right', answered.accuracy, 0.78, percent),
+      atLeast('Calibrated for 0.8 on half: right on the other half, mean of five splits', mean(right), 0.78, percent),
+ atLeast('The same, in the worst split', Math.min(...right), 0.78, percent),
       atLeast(
         'Valid texts answered rightly',
-        (answered.accuracy * answered.documents) / documents,
+mean(answeredRightly),
         leastRight,
         percent,
       ),

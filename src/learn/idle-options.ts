@@ -1,10 +1,12 @@
 import { type Controls, warn } from '../base/controls.js';
 import { option } from '../base/remedies.js';
 import type { RecipeOptions } from './options.js';
-import type { Recipe } from './recipe.js';
+import { isOpenRecipe, type Recipe } from './recipe.js';
 
 /** Whoever tunes an option that does nothing would take the unchanged result for a finding. */
-export function warnOfIdleOptions({ method, ngrams, fields, tokenPattern, given }: Recipe, controls: Controls): void {
+export function warnOfIdleOptions(recipe: Recipe, controls: Controls): void {
+  const { method, ngrams, fields, tokenPattern, given } = recipe;
+  const withoutFolds = isOpenRecipe(recipe) && `${option('method', method)}, which draws no folds without ${option('calibrate')}`;
   const hasTokens = ngrams?.[1] !== 0 || fields !== undefined;
   const withoutTokens = !hasTokens && option('ngrams', 0);
   const causes: { [Name in keyof RecipeOptions]: string | false } = {
@@ -14,6 +16,8 @@ export function warnOfIdleOptions({ method, ngrams, fields, tokenPattern, given 
     encoder: method !== 'auto' && option('method', method),
     vectorColumn: method !== 'auto' && option('method', method),
     distill: method !== 'auto' && option('method', method),
+    groupColumn: withoutFolds,
+    learnOnlyColumn: withoutFolds,
     tokenPattern: withoutTokens,
     stem: withoutTokens,
     stopWords: withoutTokens,

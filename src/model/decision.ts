@@ -1,3 +1,4 @@
+import { speltAs } from '../base/spellings.js';
 import { argmax } from '../base/arrays.js';
 import { BagwiseError } from '../base/errors.js';
 import { labelSharesOf } from '../base/label-shares.js';
@@ -59,7 +60,9 @@ export class Decider {
     const least = minFamiliarity ?? this.#policy.minFamiliarity ?? 0;
     const isUnfamiliar =
       (least > 0 && this.familiarityOf(scored) < least) || (minFamiliarity === undefined && this.#fit < 0.5);
-    return !scored.hasEvidence ? 'no-evidence' : isUnfamiliar ? 'unfamiliar' : undefined;
+    // With a single label to choose from, no text is evidence for it against another.
+    const hasChoice = this.#labels.length > 1 || this.#link === 'sigmoid';
+    return !(scored.hasEvidence && hasChoice) ? 'no-evidence' : isUnfamiliar ? 'unfamiliar' : undefined;
   }
 
   decide(scored: Scored, options: DecisionOptions): Prediction {
@@ -149,7 +152,8 @@ export class Decider {
   }
 
   #indexOf(label: string): number {
-    const index = this.#labels.indexOf(label);
+    const exact = this.#labels.indexOf(label);
+    const index = exact >= 0 ? exact : this.#labels.indexOf(speltAs(this.#labels, [label])[0]);
     if (index >= 0) return index;
     throw new BagwiseError(
       'bad-option',

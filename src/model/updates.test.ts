@@ -45,6 +45,12 @@ function forAnyData(check) {
 
 const hex = (model) => Buffer.from(model.toBytes()).toString('hex');
 
+it('gives no answer once unlearning has left one label', async () => {
+  const model = await train(CHINA, { method: 'multinomial' });
+  for (const example of CHINA) if (example.label === 'no') model.unlearn(example);
+  expect(model.predict('Chinese')).toMatchObject({ predicted: null, abstained: 'no-evidence' });
+});
+
 describe('an open model', () => {
   it('has the same bytes for any order of rows', () =>
     forAnyData(async ({ options, first, second }) => {

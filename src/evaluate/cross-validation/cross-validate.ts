@@ -1,3 +1,4 @@
+import type { Recipe } from '../../learn/recipe.js';
 import { CONTROLS, type Controls } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
 import { type Given, parseOptions, refuseUnknown } from '../../base/options.js';
@@ -21,6 +22,8 @@ import {
 import { checkSplit, splitRows } from './splits.js';
 
 export const DEFAULT_FOLDS = 10;
+const ROWS_FOR_THREE_INNER_FOLDS = 300;
+const ROWS_FOR_ONE_INNER_SAMPLE = 700;
 
 /** The options of `train`, with one or more methods, and how to split the rows. */
 export interface CrossValidateOptions extends Given<typeof EXPERIMENT_OPTIONS>, Controls {}
@@ -37,6 +40,15 @@ export interface CrossValidation {
 function foldEvaluation({ tally }: PartialResult, beta: number): FoldEvaluation {
   const { documents, accuracy, micro, macro, answered } = evaluationOf(tally, beta);
   return { documents, accuracy, micro, macro, answered };
+}
+
+/**
+ * Each fold's `auto` draws folds of its own for its blend and calibration, which multiplies the work. With more rows it
+ * gets fewer, and in the end one held-out sample. A promise rests on the number of rows scored, so it keeps them all.
+ */
+function innerFoldsFor(rows: number, { precision, recall }: Recipe): number | undefined {
+  if ((precision ?? recall) !== undefined || rows < ROWS_FOR_THREE_INNER_FOLDS) return undefined;
+  return rows < ROWS_FOR_ONE_INNER_SAMPLE ? 3 : 1;
 }
 
 interface CrossValidationDetails extends DetailOptions {
@@ -75,6 +87,7 @@ export async function crossValidateInDetail(
   const runs = [];
   for (const recipe of recipes) {
     await trainer.counts(recipe);
+    const mostFolds = splits.tested.length > 2 ? innerFoldsFor(dataset.rows.length, recipe) : undefined;
     const parts = [];
     const answered = new Map<Row, Omit<FoldPrediction, 'row'>>();
     for (const [at, fold] of splits.tested.entries()) {
@@ -82,7 +95,7 @@ export async function crossValidateInDetail(
       const keep = (row: Row, prediction: Prediction): void =>
         void answered.set(row, { prediction, method: recipe.method, fold: at + 1 });
       const details = { mistakes, onPrediction: keepsPredictions ? keep : undefined };
-      parts.push(await trainAndTest(trainer, recipe, splitAtFold(dataset, splits, fold), details));
+      parts.push(await trainAndTest(trainer, { ...recipe, mostFolds }, splitAtFold(dataset, splits, fold), details));
     }
     runs.push({
       method: recipe.method,

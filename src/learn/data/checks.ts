@@ -53,7 +53,7 @@ export function checkLabels(
   if (labels.length === 1 && !multiLabel) {
     const problem = `the data has only one label, ${quoted(labels[0])}`;
     if (!isOpen) throw new BagwiseError('too-little-data', `${problem}. Add rows with another label.`);
-    warn(controls, `${problem}. The model gives it to every text until it learns another.`);
+    warn(controls, `${problem}. The model gives no answer until it learns another.`);
   }
   warnOfLoneLabels(new Map(labels.map((label, at) => [label, labelDocuments[at]])), controls);
 }

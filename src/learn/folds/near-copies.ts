@@ -5,7 +5,7 @@
 
 const LEAST_SIMILARITY = 0.6;
 /** A text is known by this many of its smallest hashes. For a sentence or two, that is all of them. */
-const SKETCH = 64;
+const SKETCH = 48;
 /** With three hashes in each of 16 bands, a pair at the least similarity meets in some band 98% of the time. */
 const BANDS = 16;
 const BAND_SIZE = 3;
@@ -13,6 +13,7 @@ const BAND_SIZE = 3;
 const MULTIPLIERS = Int32Array.from({ length: BANDS * BAND_SIZE }, (_, at) => mixed(at + 1) | 1);
 /** From here up, scripts put no spaces between words, so each character counts as one. */
 const FIRST_IDEOGRAPH = 0x2e80;
+const [FIRST_CASELESS, FIRST_SYMBOL] = [0x590, 0x2000];
 
 /** MurmurHash3's last step. */
 function mixed(value: number): number {
@@ -21,19 +22,23 @@ function mixed(value: number): number {
   return twice ^ (twice >>> 16);
 }
 
-const IS_IN_WORD = Uint8Array.from({ length: FIRST_IDEOGRAPH }, (_, code) =>
-  Number(code < 0x80 ? /[a-z\d]/.test(String.fromCharCode(code)) : code >= 0xc0 && code < 0x2000),
-);
+/** Each character's lower case, or 0 for one that is not part of a word. Only the alphabets that have cases are looked up. */
+const LETTERS = Uint16Array.from({ length: FIRST_IDEOGRAPH }, (_, code) => {
+  if (code >= FIRST_CASELESS) return code < FIRST_SYMBOL ? code : 0;
+  const character = String.fromCharCode(code);
+  return code >= 0xc0 || /[a-z\d]/i.test(character) ? character.toLowerCase().charCodeAt(0) : 0;
+});
 
-/** Writes the hashes of a lower-case text's words and word pairs, and returns their number. */
+/** Writes the hashes of a text's words and word pairs, and returns their number. */
 function hashWords(text: string, hashes: Int32Array): number {
   let size = 0;
   let word = 0;
   let previous = 0;
   for (let at = 0; at <= text.length; at++) {
     const code = at < text.length ? text.charCodeAt(at) : 0;
-    if (code >= FIRST_IDEOGRAPH || IS_IN_WORD[code]) {
-      word = (Math.imul(word, 0x01000193) + code) | 0;
+    const letter = code < FIRST_IDEOGRAPH ? LETTERS[code] : code;
+    if (letter !== 0) {
+      word = (Math.imul(word, 0x01000193) + letter) | 0;
       if (code < FIRST_IDEOGRAPH) continue;
     }
     if (word === 0) continue;
@@ -49,9 +54,12 @@ function hashWords(text: string, hashes: Int32Array): number {
 /** The smallest distinct hashes, in order. */
 function sketchOf(hashes: Int32Array, size: number): Int32Array {
   // Hashes are uniform, so a long text's smallest lie below this bound, and the others need no sorting.
-  const bound = -(2 ** 31) + 2 ** 32 * Math.min(1, (2 * SKETCH) / size);
+  const bound = -(2 ** 31) + 2 ** 32 * Math.min(1, (1.5 * SKETCH) / size);
   let kept = 0;
-  for (let at = 0; at < size; at++) if (hashes[at] < bound) hashes[kept++] = hashes[at];
+  for (let at = 0; at < size; at++) {
+    hashes[kept] = hashes[at];
+    kept += Number(hashes[at] < bound);
+  }
   const sorted = hashes.subarray(0, kept).sort();
   let distinct = 0;
   for (let at = 0; at < kept && distinct < SKETCH; at++)
@@ -89,8 +97,7 @@ class Sketches {
     this.hashes = new Int32Array(texts.reduce((room, text) => room + Math.min(SKETCH, 2 * text.length + 2), 0));
     this.keys = new Int32Array(BANDS * texts.length);
     let all = new Int32Array();
-    for (const [at, given] of texts.entries()) {
-      const text = given.toLowerCase();
+    for (const [at, text] of texts.entries()) {
       if (all.length < 2 * text.length) all = new Int32Array(4 * text.length);
       const sketch = sketchOf(all, hashWords(text, all));
       this.hashes.set(sketch, this.starts[at]);
@@ -102,7 +109,10 @@ class Sketches {
   /** Jaccard's similarity, estimated on the smallest hashes of the union. */
   similarity(first: number, second: number): number {
     const { starts, hashes } = this;
-    let [a, b, shared, union] = [starts[first], starts[second], 0, 0];
+    let a = starts[first];
+    let b = starts[second];
+    let shared = 0;
+    let union = 0;
     for (; union < SKETCH && (a < starts[first + 1] || b < starts[second + 1]); union++) {
       const left = a < starts[first + 1] ? hashes[a] : Infinity;
       const right = b < starts[second + 1] ? hashes[b] : Infinity;
