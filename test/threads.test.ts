@@ -1,3 +1,4 @@
+import { trainAndListen } from './support/noisy-rows.js';
 import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
@@ -47,5 +48,38 @@ describe.skipIf(availableParallelism() === 1)('a program with enough to do', () 
     const { stdout, stderr } = run(folder, name);
     expect(stderr).toContain('--external:bagwise');
     expect(stdout).toBe('label0,label1 0\n');
+  });
+});
+
+describe("the library's train", () => {
+  const PRELUDE = `
+    import { train } from ${built('index-node')};
+    const rows = Array.from({ length: 1500 }, (_, row) => ({ text: \`item \${row} of kind \${row % 3} and \${row % 7}\`, label: 'abc'[row % 3] }));
+  `;
+  const outputOf = (code) => run(workspace({ 'program.mjs': PRELUDE + code }).folder, 'program.mjs');
+
+  it('gives on its own thread the model, notes and errors that it gives on the calling one', async () => {
+    const { stdout, stderr } = outputOf(`
+      let workers = 0;
+      process.on('worker', () => workers++);
+      const notes = [];
+      const model = await train(rows, { precision: 0.9, onNote: ({ message }) => notes.push(message) });
+      const error = await train(rows, { recall: 'z=0.9' }).catch(({ code, remedies }) => ({ code, remedies }));
+      console.log(JSON.stringify({ workers, id: model.describe().id, notes, error }));
+    `);
+    expect(stderr).toBe('');
+    const rows = Array.from({ length: 1500 }, (_, row) => ({ text: `item ${row} of kind ${row % 3} and ${row % 7}`, label: 'abc'[row % 3] }));
+    const { model, said } = await trainAndListen(rows, { precision: 0.9 });
+      const error = { code: 'bad-option', remedies: [{ option: 'recall' }] };
+      expect(JSON.parse(stdout)).toEqual({ workers: 2, id: model.describe().id, notes: said.split('\n'), error });
+  });
+
+  it('stops at its signal, and lets the program end', () => {
+    const { stdout, status } = outputOf(`
+      const stop = new AbortController();
+      const onProgress = ({ stage }) => stage === 'tokenising' && stop.abort(new Error('enough'));
+      await train(rows, { signal: stop.signal, onProgress }).catch(({ message }) => console.log(message));
+    `);
+    expect({ stdout, status }).toEqual({ stdout: 'enough\n', status: 0 });
   });
 });

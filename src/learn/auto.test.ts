@@ -97,6 +97,14 @@ describe('auto', () => {
     },
   );
 
+  it("learns from its labels' names where rows are few, and neither counts nor scores them", async () => {
+    const names = { a: 'card_arrival', b: 'lostPassword', c: '3' };
+    const rows = TRAINING.slice(0, 30).map(({ text, label }) => ({ text, label: names[label] }));
+    const model = await train(rows);
+    expect(['arrival', 'password', '3'].map((text) => model.predict(text).predicted)).toEqual(['card_arrival', 'lostPassword', null]);
+    expect([model.describe().documents, model.estimate.documents]).toEqual([30, 30]);
+  });
+
   it('takes the features that it is given in place of its own', async () => {
     const { settings } = (await train(TRAINING, { ngrams: 1, chars: 0 })).describe();
     expect(settings).toMatchObject({ ngrams: '1', chars: '0' });

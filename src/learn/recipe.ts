@@ -5,7 +5,7 @@ import { BAYES_OPTIONS, type CountMethod, type CountSettings, SELECTION_OPTIONS 
 import { createAnalyser } from '../text/analyser.js';
 import type { TextSettings } from '../text/options.js';
 import { languageName } from '../text/tokens/languages.js';
-import { checkEncoderOptions } from './encoder/options.js';
+import { checkEncoderOptions, namesLabels } from './encoder/options.js';
 import { type RecipeOptions, TARGET_OPTIONS, TRAIN_OPTIONS } from './options.js';
 import { PRESETS } from './presets.js';
 
@@ -112,4 +112,9 @@ export function selectsTerms({ select, minCount, dropShared }: Recipe): boolean 
 export function changedOptions(declarations: Declarations, parsed: object): Record<string, unknown> {
   const given = Object.entries(pickOptions(declarations, parsed));
   return Object.fromEntries(given.filter(([name, value]) => value !== declarations[name].default));
+}
+
+/** Whether rows without labels may have a use: to learn from label names, or to distill. */
+export function usesPile(recipe: Recipe): boolean {
+  return recipe.method === 'auto' && (recipe.distill || namesLabels(recipe));
 }

@@ -1,14 +1,32 @@
-import { CONTROLS } from '../base/controls.js';
+import { CONTROLS, type Controls } from '../base/controls.js';
+import type { Row } from '../base/documents.js';
 import { pickOptions, refuseUnknown } from '../base/options.js';
 import { type Examples, toSource } from '../base/source.js';
+import { encoderFor } from '../encoder/lookup.js';
 import type { Model } from '../model/model.js';
 import { trainOpen } from './bayes/open-model.js';
-import { readDataset } from './data/dataset.js';
+import { type RowOrigin, type RowRequest, readRows } from './data/dataset.js';
+import { namesLabels } from './encoder/options.js';
 import { warnOfIdleOptions } from './idle-options.js';
 import { optionsLike, withColumnsOf } from './like.js';
 import { TRAIN_OPTIONS, type TrainOptions } from './options.js';
-import { isOpenRecipe, toRecipe } from './recipe.js';
+import { isOpenRecipe, type Recipe, toRecipe, usesPile } from './recipe.js';
 import type { Trained } from './trainer.js';
+
+/** The long part of training a final model, which starts when its rows have been read. */
+export type RowTrainer = (rows: readonly Row[], recipe: Recipe, origin: RowOrigin, controls: Controls) => Promise<Trained>;
+
+/** Trains on the calling thread. `onLabels` gets the labels before the work, and may refuse them. */
+export function trainingHere(onLabels?: (labels: readonly string[]) => void): RowTrainer {
+  return async (...given) => (await import('./train-rows.js')).trainOnRows(...given, onLabels);
+}
+
+let libraryTrainer = trainingHere();
+
+/** Lets the entry point of a runtime that has threads keep `train` from holding up a program's event loop. */
+export function provideRowTrainer(trainer: RowTrainer): void {
+  libraryTrainer = trainer;
+}
 
 /**
  * Learns a model from labelled examples.
@@ -20,15 +38,16 @@ import type { Trained } from './trainer.js';
  * ]);
  */
 export async function train(examples: Examples, options: TrainOptions = {}): Promise<Model> {
-  return (await trainAndAssess(examples, options)).model;
+  return (await trainAndAssess(examples, options, libraryTrainer)).model;
 }
 
-/** @internal `train`, with all that it measured. `onLabels` gets a final model's labels before it is trained, and may refuse them. */
-export async function trainAndAssess(
-  examples: Examples,
-  options: TrainOptions,
-  onLabels?: (labels: readonly string[]) => void,
-): Promise<Trained> {
+function requestOf(recipe: Recipe): RowRequest {
+  // A second file of unlabelled texts has no label column, and none of its other columns should be taken for one.
+  return usesPile(recipe) ? { withPile: true, labels: namesLabels(recipe) ? 'optional' : 'named' } : {};
+}
+
+/** @internal `train`, with all that it measured. */
+export async function trainAndAssess(examples: Examples, options: TrainOptions, trainer: RowTrainer = trainingHere()): Promise<Trained> {
   refuseUnknown(options, TRAIN_OPTIONS, { like: true }, CONTROLS);
   const { like, onNote, onProgress, signal } = options;
   const recipe = toRecipe(like === undefined ? options : optionsLike(like, options));
@@ -37,11 +56,8 @@ export async function trainAndAssess(
   const controls = { onNote, onProgress, signal };
   warnOfIdleOptions(like === undefined ? recipe : { ...recipe, given: pickOptions(TRAIN_OPTIONS, options) }, controls);
   if (isOpenRecipe(recipe)) return { model: await trainOpen(source, recipe, controls) };
-  if (recipe.method === 'auto' && (recipe.encoder !== undefined || recipe.distill)) {
-    return (await import('./encoder/pile.js')).trainWithPile(source, recipe, controls, onLabels);
-  }
-  const { Trainer } = await import('./trainer.js');
-  const dataset = await readDataset(source, recipe, controls);
-  onLabels?.(dataset.labels);
-  return new Trainer(dataset, controls).train(recipe);
+  // A wrong name is refused before the data is read.
+  const encoder = recipe.method === 'auto' && recipe.encoder !== undefined ? await encoderFor(recipe.encoder, controls) : undefined;
+  const rows = await readRows(source, recipe, controls, requestOf(recipe));
+  return trainer(rows, { ...recipe, encoder }, source, controls);
 }

@@ -1,3 +1,4 @@
+import { withLabelNames } from './data/label-names.js';
 import { indices } from '../base/arrays.js';
 import { type Controls, inform, warn } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
@@ -38,6 +39,8 @@ export interface Trained {
 }
 
 interface Tokenised {
+  /** The trainer's dataset, or for `auto` the same with rows for the labels' names. */
+  readonly dataset: Dataset;
   readonly analyser: Analyser;
   readonly corpus: Corpus;
   total?: Counts;
@@ -51,6 +54,14 @@ export function trainingSizeOf(task: Task, corpus: Corpus): TrainingSize {
     for (const label of task.truthOf(row)) labelTokens[label] += tokens;
   }
   return { documents: task.rows.length, labelDocuments: [...task.labelDocuments], labelTokens };
+}
+
+/** The same task on a dataset that has rows for the labels' names, with those of its own labels. */
+function withNameRows(task: Task, named: Dataset): Task {
+  if (named === task.dataset) return task;
+  const names = indices(named.rows.length).subarray(task.dataset.rows.length);
+  const own = names.filter((row) => task.indexOf(named.rows[row].labels[0]) >= 0);
+  return new Task(named, Uint32Array.from([...task.rows, ...task.outsideRows, ...own]).sort());
 }
 
 /** Trains on any rows of a dataset, as often as asked. Recipes with equal text settings share one tokenising. */
@@ -141,8 +152,8 @@ export class Trainer {
     const learner = isCountRecipe(recipe)
       ? countLearner(task, recipe, analyser, (some) => this.#countsOf(tokenised, some))
       : await blendedLearner(
-          task,
-          { dataset, corpus, text: base.text, recipe, fewestDocuments },
+          withNameRows(task, tokenised.dataset),
+          { dataset: tokenised.dataset, corpus, text: base.text, recipe, fewestDocuments },
           await this.#membersOf(recipe, tokenised),
           controls,
         );
@@ -158,11 +169,15 @@ export class Trainer {
     return this.#encoder;
   }
 
+  #hasHead(recipe: Recipe): boolean {
+    return recipe.method === 'auto' && (recipe.encoder ?? vectorColumnOf(recipe, this.#dataset.rows)) !== undefined;
+  }
+
   /** The learners that join the sparse ones: a head, if there is an encoder or the rows have vectors. */
   async #membersOf(recipe: Recipe, tokenised: Tokenised): Promise<MemberFitter[]> {
     const dataset = this.#dataset;
     const column = vectorColumnOf(recipe, dataset.rows);
-    if (recipe.method !== 'auto' || (recipe.encoder === undefined && column === undefined)) return [];
+    if (!this.#hasHead(recipe)) return [];
     if (recipe.distill) {
       const remedy = 'It prints the estimate of the plain model.';
       throw new BagwiseError('bad-option', `only \`train\` takes ${option('distill')}. ${remedy}`);
@@ -182,11 +197,14 @@ export class Trainer {
   async #tokenise(recipe: Recipe): Promise<Tokenised> {
     const scale = isCountRecipe(recipe) ? undefined : featureScaleOf(this.#dataset, recipe);
     const text = await textSettingsOf(recipe, scale?.defaults);
-    const key = JSON.stringify(text);
+    // A head learns from the names by itself.
+    const usesNames = recipe.method === 'auto' && !this.#hasHead(recipe);
+    const key = JSON.stringify([text, usesNames]);
     let tokenised = this.#tokenised.get(key);
     if (tokenised === undefined) {
       if (scale?.note !== undefined) inform(this.#controls, scale.note);
-      tokenised = { analyser: await createAnalyser(text), corpus: await tokenise(this.#dataset, text, this.#controls) };
+      const dataset = usesNames ? withLabelNames(this.#dataset) : this.#dataset;
+      tokenised = { dataset, analyser: await createAnalyser(text), corpus: await tokenise(dataset, text, this.#controls) };
       this.#tokenised.set(key, tokenised);
     }
     return tokenised;

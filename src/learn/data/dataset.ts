@@ -76,6 +76,9 @@ function labellingOf(rows: readonly LabelledRow[], except?: string): Pick<Datase
   return { labels, labelDocuments: Float64Array.from(labels, (label) => documents.get(label) as number) };
 }
 
+/** What rows in memory keep of their source. */
+export type RowOrigin = Pick<RowSource, 'columns' | 'executor'>;
+
 export interface RowRequest extends Pick<ScanOptions<unknown>, 'columns'> {
   /** Whether rows without labels, the pile, are held too. Otherwise they are skipped, with a warning. */
   readonly withPile?: boolean;
@@ -152,7 +155,7 @@ function checkMethod(rows: readonly LabelledRow[], recipe: Recipe): void {
 export function datasetOf(
   all: readonly Row[],
   recipe: Recipe,
-  { columns, executor }: Pick<RowSource, 'columns' | 'executor'>,
+  { columns, executor }: RowOrigin,
   controls: Controls,
 ): Dataset {
   const labelled = all.filter((row): row is LabelledRow => row.labels !== undefined);

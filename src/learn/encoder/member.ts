@@ -8,7 +8,8 @@ import type { Task } from '../data/task.js';
 import type { Recipe } from '../recipe.js';
 import type { HeadExample } from './head.js';
 import { type FittedHead, headJob } from './head-job.js';
-import { checkDescriptions, meaningsOf, vectorsOf } from './vectors.js';
+import { checkDescriptions, vectorsOf } from './vectors.js';
+import { meaningsOf } from '../data/label-names.js';
 
 export const HEAD_COST = 30;
 /** The head's scores are log probabilities already, so alone it would have a weight near 1. */

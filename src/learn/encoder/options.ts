@@ -70,3 +70,8 @@ export function vectorColumnOf({ encoder, vectorColumn }: EncoderSettings, rows:
     rows.some(({ kept }) => typeof kept?.[VECTOR_PROPERTY] === 'object' && kept[VECTOR_PROPERTY] !== null);
   return vectorColumn ?? (hasVectors ? VECTOR_PROPERTY : undefined);
 }
+
+/** Whether the options name the labels for an encoder, so that the rows need have none. */
+export function namesLabels({ encoder, labels, describe }: EncoderSettings & { readonly labels?: readonly string[] }): boolean {
+  return encoder !== undefined && (labels ?? describe) !== undefined;
+}

@@ -7,7 +7,7 @@ import { byCodePoint } from '../../base/labels.js';
 import { counted, grouped, listed } from '../../base/phrases.js';
 import { speltAs } from '../../base/relabelling/spellings.js';
 import { option } from '../../base/remedies.js';
-import type { RowSource } from '../../base/source.js';
+import { namesLabels } from './options.js';
 import type { Encoder } from '../../encoder/encoder.js';
 import { encoderFor } from '../../encoder/lookup.js';
 import { HeadComponent } from '../../model/components/head.js';
@@ -17,13 +17,14 @@ import { UNCALIBRATED } from '../../model/policy.js';
 import { createAnalyser } from '../../text/analyser.js';
 import { fromColumns } from '../../weights/columns.js';
 import { checkRows } from '../data/checks.js';
-import { datasetOf, readRows } from '../data/dataset.js';
+import { datasetOf, type RowOrigin } from '../data/dataset.js';
 import { shuffle } from '../folds/random.js';
 import { type Recipe, textSettingsOf } from '../recipe.js';
 import { type Trained, Trainer } from '../trainer.js';
 import { distill, distillUnlabelled } from './distill.js';
 import { headFromNames } from './names-only.js';
-import { checkDescriptions, meaningsOf, vectorsOf } from './vectors.js';
+import { checkDescriptions, vectorsOf } from './vectors.js';
+import { meaningsOf } from '../data/label-names.js';
 
 /** More texts add little to a head, and each takes time to encode. A plain model goes on gaining for longer. */
 const MOST_ROWS = { names: 20_000, distill: 200_000 };
@@ -42,11 +43,11 @@ function pileOf(rows: readonly Row[], most: number, seed: number, controls: Cont
 
 /** A pile may have a column that only looks like labels, such as a channel. It shows by having none of the named ones. */
 function withoutStrayLabels(
-  rows: Row[],
+  rows: readonly Row[],
   { labels, encoder }: Recipe,
-  { columns }: RowSource,
+  { columns }: RowOrigin,
   controls: Controls,
-): Row[] {
+): readonly Row[] {
   const found = new Set(rows.flatMap((row) => row.labels ?? []));
   if (labels === undefined || encoder === undefined || columns.labelColumn !== undefined || found.size === 0)
     return rows;
@@ -106,7 +107,7 @@ async function trainFromNames(
   labels: readonly string[],
   encoder: Encoder,
   recipe: Recipe,
-  { columns, executor }: RowSource,
+  { columns, executor }: RowOrigin,
   controls: Controls,
 ): Promise<Model> {
   const analyser = await createAnalyser(await textSettingsOf(recipe));
@@ -132,7 +133,7 @@ async function trainWithoutLabels(
   rows: readonly Row[],
   encoder: Encoder,
   recipe: Recipe,
-  source: RowSource,
+  source: RowOrigin,
   controls: Controls,
 ): Promise<Trained> {
   const described = [...new Set(recipe.describe?.map((entry) => entry.split('=')[0]))].sort(byCodePoint);
@@ -155,23 +156,19 @@ async function trainWithoutLabels(
 
 /** Trains with an encoder or with given vectors, where the rows without labels may have a use. */
 export async function trainWithPile(
-  source: RowSource,
+  all: readonly Row[],
   given: Recipe,
+  source: RowOrigin,
   controls: Controls,
   onLabels?: (labels: readonly string[]) => void,
 ): Promise<Trained> {
-  // A wrong name is refused before the data is read.
   const found = given.encoder === undefined ? undefined : await encoderFor(given.encoder, controls);
   const encoder = given.distill ? found?.remembering() : found;
   const recipe = { ...given, encoder };
-  const mayLackLabels = encoder !== undefined && (recipe.labels ?? recipe.describe) !== undefined;
-  const withPile = mayLackLabels || recipe.distill;
-  // A second file of unlabelled texts has no label column, and none of its other columns should be taken for one.
-  const request = { withPile, labels: mayLackLabels ? 'optional' : recipe.distill ? 'named' : true } as const;
-  const rows = withoutStrayLabels(await readRows(source, recipe, controls, request), recipe, source, controls);
+  const rows = withoutStrayLabels(all, recipe, source, controls);
   const labelled = rows.filter(({ labels }) => labels !== undefined).length;
 
-  if (labelled === 0 && mayLackLabels) return trainWithoutLabels(rows, encoder, recipe, source, controls);
+  if (labelled === 0 && encoder !== undefined && namesLabels(recipe)) return trainWithoutLabels(rows, encoder, recipe, source, controls);
 
   checkRows(labelled, recipe.distill && labelled > 0 ? 0 : rows.length - labelled, controls);
   const dataset = datasetOf(rows, recipe, source, controls);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { loadTiny } from '../../../test/support/tiny-encoder.js';
 import { calibrate, crossValidate, evaluate, load, train } from '../../index.js';
-import { meaningsOf } from './vectors.js';
+import { meaningsOf } from '../data/label-names.js';
 
 const encoder = await loadTiny();
 const LABELS = ['card', 'parcel', 'refund'];

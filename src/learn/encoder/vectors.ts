@@ -71,16 +71,6 @@ export async function vectorsOf(
   return encodedTable(source, texts, executor, controls);
 }
 
-/** What each label means, in words: its description, or else its name. A name such as `3` or `c12` means nothing. */
-export function meaningsOf(labels: readonly string[], describe: readonly string[] = []): (string | undefined)[] {
-  return labels.map((label) => {
-    const described = describe.findLast((entry) => entry.startsWith(`${label}=`));
-    if (described !== undefined) return described.slice(label.length + 1);
-    const words = label.replaceAll('_', ' ').replace(/(\p{Ll})(\p{Lu}\p{Ll})/gu, '$1 $2');
-    return /\p{L}{2}|\p{Lo}/u.test(words) ? words : undefined;
-  });
-}
-
 /** A description of a label that does not exist is most likely a typing error. */
 export function checkDescriptions(labels: readonly string[], describe: readonly string[] = []): void {
   const stray = describe.filter((entry) => !labels.some((label) => entry.startsWith(`${label}=`)));

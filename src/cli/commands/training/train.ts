@@ -5,7 +5,7 @@ import { READ_OPTIONS } from '../../../formats/options.js';
 import { optionsLike } from '../../../learn/like.js';
 import { TRAIN_OPTION_GROUPS } from '../../../learn/options.js';
 import { isOpenRecipe, toRecipe } from '../../../learn/recipe.js';
-import { trainAndAssess } from '../../../learn/train.js';
+import { trainAndAssess, trainingHere } from '../../../learn/train.js';
 import type { Model } from '../../../model/model.js';
 import { openFiles } from '../../../node/files/read.js';
 import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
@@ -79,9 +79,7 @@ export const command: Command = {
         `${flag} needs an estimate, and an open model has none. Add --calibrate, or use \`bagwise cv\`.`,
       );
     }
-    const { model, assessment, groups } = await trainAndAssess(files, options, (labels) =>
-      requirements.checkLabels(labels),
-    );
+    const { model, assessment, groups } = await trainAndAssess(files, options, trainingHere((labels) => requirements.checkLabels(labels)));
     const estimate = assessment?.evaluation;
     const failure = requirements.failure([{ ...estimate, estimate }], `Nothing was saved at ${path}.`);
     if (failure === undefined) await warnOfLostThresholds(model, path, reporter.controls);
