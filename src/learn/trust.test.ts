@@ -24,6 +24,12 @@ describe('groups', () => {
     expect(high - low).toBeGreaterThan(0.12);
   });
 
+  it('do not hide the signal where a few templates fill all the data', async () => {
+    const templates = noisyRows(7, { signal: 0 });
+    const rows = Array.from({ length: 1200 }, (_, at) => ({ text: `${templates[at % 7].text} hint${at % 3} order${at}`, label: 'abc'[at % 3] }));
+    expect((await train(rows, { method: 'multinomial', ngrams: '1-2', calibrate: true })).estimate.accuracy).toBeGreaterThan(0.8);
+  });
+
   it('reach the inner folds, so that a promise does not rest on a name that a thread shares', async () => {
     const threads = noisyRows(400, { signal: 0 }).map(({ text }, at) => ({
       text: `${text} name${at >> 2} name${at >> 2} name${at >> 2}`,

@@ -38,7 +38,7 @@ it('stops a chain of near copies before it swallows a label', () => {
   const chain = Array.from({ length: 200 }, (_, at) => wordsFrom(at, 20));
   const sizes = copiesAmong(chain).map((rows) => rows.length);
   expect(Math.max(...sizes)).toBeGreaterThan(10);
-  expect(Math.max(...sizes)).toBeLessThanOrEqual(44);
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(32);
 });
 
 it('never scores a row that is for learning only, nor learns from the group of a scored row', () => {

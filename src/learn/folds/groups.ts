@@ -50,9 +50,14 @@ export interface Groups {
   readonly copyOf: Uint32Array;
 }
 
-/** A chain of near copies stops at these shares of its label's rows and of all rows, so that every fold can learn the label. */
+/** A chain of near copies stops at this share of its label's rows, so that every fold can learn the label. */
 const MOST_OF_LABEL = 1 / 2;
-const MOST_OF_ALL = 1 / 5;
+
+/**
+ * It also stops at a fiftieth of the rows, or in small data at 32 rows or a fifth. A template that fills more than that
+ * will come again in new texts, and folds that never saw it would find a good model useless.
+ */
+const longestChainIn = (rows: number): number => Math.max(rows / 50, Math.min(32, rows / 5));
 
 /** Groups copies of a text, near copies, rows with the same `group`, and what those chain together. */
 export function findGroups(rows: readonly (Row & { readonly group?: string })[]): Groups {
@@ -68,7 +73,7 @@ export function findGroups(rows: readonly (Row & { readonly group?: string })[])
   findNearCopies(
     rows.map(({ text }) => text),
     (first, second) =>
-      sets.join(first, second, Math.max(2, Math.min(roomOf(first), roomOf(second), MOST_OF_ALL * rows.length))),
+      sets.join(first, second, Math.max(2, Math.min(roomOf(first), roomOf(second), longestChainIn(rows.length)))),
   );
   const copyOf = indices(rows.length).map((row) => sets.rootOf(row));
   sets.joinEqual(rows.map(({ group }) => group));
