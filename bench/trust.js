@@ -1,7 +1,8 @@
 // Whether estimates and promises hold on traffic that is unlike the training data. Nothing here is timed.
-import { mean } from './support/suite.js';
+
 import { rowsOf } from './support/inputs.js';
 import { calibrate, evaluate, runParts, seeded, shuffled, train } from './support/library.js';
+import { mean } from './support/suite.js';
 import { atLeast, atMost, heading, percent, targets } from './support/tables.js';
 
 const outside = 'other';
@@ -47,13 +48,8 @@ async function traffic() {
       atLeast('Valid texts that a familiarity of 0.05 turns away', refused, 0.03, percent),
       atMost('The same', refused, 0.08, percent),
       atLeast('Calibrated for 0.8 on half: right on the other half, mean of five splits', mean(right), 0.78, percent),
- atLeast('The same, in the worst split', Math.min(...right), 0.78, percent),
-      atLeast(
-        'Valid texts answered rightly',
-mean(answeredRightly),
-        leastRight,
-        percent,
-      ),
+      atLeast('The same, in the worst split', Math.min(...right), 0.78, percent),
+      atLeast('Valid texts answered rightly', mean(answeredRightly), leastRight, percent),
     );
   }
 }

@@ -1,10 +1,10 @@
-import { trainAndListen } from './support/noisy-rows.js';
 import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { describe, expect, it } from 'vitest';
 import { jsonLines, workspace } from './support/command.js';
+import { trainAndListen } from './support/noisy-rows.js';
 
 const built = (name) => JSON.stringify(fileURLToPath(new URL(`../dist/${name}.js`, import.meta.url)));
 const rows = Array.from({ length: 6000 }, (_, row) => ({
@@ -68,10 +68,13 @@ describe("the library's train", () => {
       console.log(JSON.stringify({ workers, id: model.describe().id, notes, error }));
     `);
     expect(stderr).toBe('');
-    const rows = Array.from({ length: 1500 }, (_, row) => ({ text: `item ${row} of kind ${row % 3} and ${row % 7}`, label: 'abc'[row % 3] }));
+    const rows = Array.from({ length: 1500 }, (_, row) => ({
+      text: `item ${row} of kind ${row % 3} and ${row % 7}`,
+      label: 'abc'[row % 3],
+    }));
     const { model, said } = await trainAndListen(rows, { precision: 0.9 });
-      const error = { code: 'bad-option', remedies: [{ option: 'recall' }] };
-      expect(JSON.parse(stdout)).toEqual({ workers: 2, id: model.describe().id, notes: said.split('\n'), error });
+    const error = { code: 'bad-option', remedies: [{ option: 'recall' }] };
+    expect(JSON.parse(stdout)).toEqual({ workers: 2, id: model.describe().id, notes: said.split('\n'), error });
   });
 
   it('stops at its signal, and lets the program end', () => {

@@ -101,7 +101,11 @@ describe('auto', () => {
     const names = { a: 'card_arrival', b: 'lostPassword', c: '3' };
     const rows = TRAINING.slice(0, 30).map(({ text, label }) => ({ text, label: names[label] }));
     const model = await train(rows);
-    expect(['arrival', 'password', '3'].map((text) => model.predict(text).predicted)).toEqual(['card_arrival', 'lostPassword', null]);
+    expect(['arrival', 'password', '3'].map((text) => model.predict(text).predicted)).toEqual([
+      'card_arrival',
+      'lostPassword',
+      null,
+    ]);
     expect([model.describe().documents, model.estimate.documents]).toEqual([30, 30]);
   });
 

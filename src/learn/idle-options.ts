@@ -6,7 +6,8 @@ import { isOpenRecipe, type Recipe } from './recipe.js';
 /** Whoever tunes an option that does nothing would take the unchanged result for a finding. */
 export function warnOfIdleOptions(recipe: Recipe, controls: Controls): void {
   const { method, ngrams, fields, tokenPattern, given } = recipe;
-  const withoutFolds = isOpenRecipe(recipe) && `${option('method', method)}, which draws no folds without ${option('calibrate')}`;
+  const withoutFolds =
+    isOpenRecipe(recipe) && `${option('method', method)}, which draws no folds without ${option('calibrate')}`;
   const hasTokens = ngrams?.[1] !== 0 || fields !== undefined;
   const withoutTokens = !hasTokens && option('ngrams', 0);
   const causes: { [Name in keyof RecipeOptions]: string | false } = {

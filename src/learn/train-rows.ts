@@ -12,7 +12,8 @@ export async function trainOnRows(
   controls: Controls,
   onLabels?: (labels: readonly string[]) => void,
 ): Promise<Trained> {
-  if (usesPile(recipe)) return (await import('./encoder/pile.js')).trainWithPile(rows, recipe, origin, controls, onLabels);
+  if (usesPile(recipe))
+    return (await import('./encoder/pile.js')).trainWithPile(rows, recipe, origin, controls, onLabels);
   const dataset = datasetOf(rows, recipe, origin, controls);
   onLabels?.(dataset.labels);
   return new Trainer(dataset, controls).train(recipe);

@@ -14,7 +14,12 @@ import { isOpenRecipe, type Recipe, toRecipe, usesPile } from './recipe.js';
 import type { Trained } from './trainer.js';
 
 /** The long part of training a final model, which starts when its rows have been read. */
-export type RowTrainer = (rows: readonly Row[], recipe: Recipe, origin: RowOrigin, controls: Controls) => Promise<Trained>;
+export type RowTrainer = (
+  rows: readonly Row[],
+  recipe: Recipe,
+  origin: RowOrigin,
+  controls: Controls,
+) => Promise<Trained>;
 
 /** Trains on the calling thread. `onLabels` gets the labels before the work, and may refuse them. */
 export function trainingHere(onLabels?: (labels: readonly string[]) => void): RowTrainer {
@@ -47,7 +52,11 @@ function requestOf(recipe: Recipe): RowRequest {
 }
 
 /** @internal `train`, with all that it measured. */
-export async function trainAndAssess(examples: Examples, options: TrainOptions, trainer: RowTrainer = trainingHere()): Promise<Trained> {
+export async function trainAndAssess(
+  examples: Examples,
+  options: TrainOptions,
+  trainer: RowTrainer = trainingHere(),
+): Promise<Trained> {
   refuseUnknown(options, TRAIN_OPTIONS, { like: true }, CONTROLS);
   const { like, onNote, onProgress, signal } = options;
   const recipe = toRecipe(like === undefined ? options : optionsLike(like, options));
@@ -57,7 +66,8 @@ export async function trainAndAssess(examples: Examples, options: TrainOptions, 
   warnOfIdleOptions(like === undefined ? recipe : { ...recipe, given: pickOptions(TRAIN_OPTIONS, options) }, controls);
   if (isOpenRecipe(recipe)) return { model: await trainOpen(source, recipe, controls) };
   // A wrong name is refused before the data is read.
-  const encoder = recipe.method === 'auto' && recipe.encoder !== undefined ? await encoderFor(recipe.encoder, controls) : undefined;
+  const encoder =
+    recipe.method === 'auto' && recipe.encoder !== undefined ? await encoderFor(recipe.encoder, controls) : undefined;
   const rows = await readRows(source, recipe, controls, requestOf(recipe));
   return trainer(rows, { ...recipe, encoder }, source, controls);
 }

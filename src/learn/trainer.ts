@@ -1,4 +1,3 @@
-import { withLabelNames } from './data/label-names.js';
 import { indices } from '../base/arrays.js';
 import { type Controls, inform, warn } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
@@ -22,6 +21,7 @@ import type { Assessment } from './calibration/assessment.js';
 import { checkExtracted, checkTerms } from './data/checks.js';
 import { bagAt, type Corpus, tokenise } from './data/corpus.js';
 import type { Dataset } from './data/dataset.js';
+import { withLabelNames } from './data/label-names.js';
 import { Task } from './data/task.js';
 import { vectorColumnOf } from './encoder/options.js';
 import { type Finishing, finish } from './final-model.js';
@@ -204,7 +204,11 @@ export class Trainer {
     if (tokenised === undefined) {
       if (scale?.note !== undefined) inform(this.#controls, scale.note);
       const dataset = usesNames ? withLabelNames(this.#dataset) : this.#dataset;
-      tokenised = { dataset, analyser: await createAnalyser(text), corpus: await tokenise(dataset, text, this.#controls) };
+      tokenised = {
+        dataset,
+        analyser: await createAnalyser(text),
+        corpus: await tokenise(dataset, text, this.#controls),
+      };
       this.#tokenised.set(key, tokenised);
     }
     return tokenised;

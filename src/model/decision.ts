@@ -1,9 +1,9 @@
-import { speltAs } from '../base/spellings.js';
 import { argmax } from '../base/arrays.js';
 import { BagwiseError } from '../base/errors.js';
 import { labelSharesOf } from '../base/label-shares.js';
 import type { Parsed } from '../base/options.js';
 import { listed, quoted } from '../base/phrases.js';
+import { speltAs } from '../base/relabelling/spellings.js';
 import { option } from '../base/remedies.js';
 import { applyLink, type Link, sigmoid } from '../weights/probabilities.js';
 import type { Scored } from './components/component.js';

@@ -1,9 +1,9 @@
-import type { Recipe } from '../../learn/recipe.js';
 import { CONTROLS, type Controls } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
 import { type Given, parseOptions, refuseUnknown } from '../../base/options.js';
 import type { Examples } from '../../base/source.js';
 import type { LabelledRow } from '../../learn/data/dataset.js';
+import type { Recipe } from '../../learn/recipe.js';
 import { Trainer } from '../../learn/trainer.js';
 import { type Comparison, compareAll } from '../../metrics/comparisons.js';
 import { type Evaluation, evaluationOf } from '../../metrics/evaluation.js';

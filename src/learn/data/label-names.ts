@@ -20,8 +20,11 @@ export function withLabelNames(dataset: Dataset): Dataset {
   // With many labels a document, such a row would also say that the other labels are absent.
   if (multiLabel || rows.length > MOST_ROWS_A_LABEL * labels.length) return dataset;
   const names = meaningsOf(labels).flatMap((text, label) => (text === undefined ? [] : [{ text, label }]));
-  const added = names.map(({ text, label }): LabelledRow => ({ id: text, text, labels: [labels[label]], learnOnly: true }));
-  const extended = (groupOf: Uint32Array): Uint32Array => Uint32Array.from([...groupOf, ...names.map((_, at) => rows.length + at)]);
+  const added = names.map(
+    ({ text, label }): LabelledRow => ({ id: text, text, labels: [labels[label]], learnOnly: true }),
+  );
+  const extended = (groupOf: Uint32Array): Uint32Array =>
+    Uint32Array.from([...groupOf, ...names.map((_, at) => rows.length + at)]);
   return {
     ...dataset,
     rows: [...rows, ...added],

@@ -4,12 +4,12 @@ import { HeadComponent, headTypicality, isEncodable, type VectorSource } from '.
 import type { Analyser } from '../../text/analyser.js';
 import type { MemberFitter } from '../blend/auto.js';
 import type { Dataset } from '../data/dataset.js';
+import { meaningsOf } from '../data/label-names.js';
 import type { Task } from '../data/task.js';
 import type { Recipe } from '../recipe.js';
 import type { HeadExample } from './head.js';
 import { type FittedHead, headJob } from './head-job.js';
 import { checkDescriptions, vectorsOf } from './vectors.js';
-import { meaningsOf } from '../data/label-names.js';
 
 export const HEAD_COST = 30;
 /** The head's scores are log probabilities already, so alone it would have a weight near 1. */

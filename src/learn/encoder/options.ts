@@ -72,6 +72,10 @@ export function vectorColumnOf({ encoder, vectorColumn }: EncoderSettings, rows:
 }
 
 /** Whether the options name the labels for an encoder, so that the rows need have none. */
-export function namesLabels({ encoder, labels, describe }: EncoderSettings & { readonly labels?: readonly string[] }): boolean {
+export function namesLabels({
+  encoder,
+  labels,
+  describe,
+}: EncoderSettings & { readonly labels?: readonly string[] }): boolean {
   return encoder !== undefined && (labels ?? describe) !== undefined;
 }

@@ -7,7 +7,6 @@ import { byCodePoint } from '../../base/labels.js';
 import { counted, grouped, listed } from '../../base/phrases.js';
 import { speltAs } from '../../base/relabelling/spellings.js';
 import { option } from '../../base/remedies.js';
-import { namesLabels } from './options.js';
 import type { Encoder } from '../../encoder/encoder.js';
 import { encoderFor } from '../../encoder/lookup.js';
 import { HeadComponent } from '../../model/components/head.js';
@@ -18,13 +17,14 @@ import { createAnalyser } from '../../text/analyser.js';
 import { fromColumns } from '../../weights/columns.js';
 import { checkRows } from '../data/checks.js';
 import { datasetOf, type RowOrigin } from '../data/dataset.js';
+import { meaningsOf } from '../data/label-names.js';
 import { shuffle } from '../folds/random.js';
 import { type Recipe, textSettingsOf } from '../recipe.js';
 import { type Trained, Trainer } from '../trainer.js';
 import { distill, distillUnlabelled } from './distill.js';
 import { headFromNames } from './names-only.js';
+import { namesLabels } from './options.js';
 import { checkDescriptions, vectorsOf } from './vectors.js';
-import { meaningsOf } from '../data/label-names.js';
 
 /** More texts add little to a head, and each takes time to encode. A plain model goes on gaining for longer. */
 const MOST_ROWS = { names: 20_000, distill: 200_000 };
@@ -168,7 +168,8 @@ export async function trainWithPile(
   const rows = withoutStrayLabels(all, recipe, source, controls);
   const labelled = rows.filter(({ labels }) => labels !== undefined).length;
 
-  if (labelled === 0 && encoder !== undefined && namesLabels(recipe)) return trainWithoutLabels(rows, encoder, recipe, source, controls);
+  if (labelled === 0 && encoder !== undefined && namesLabels(recipe))
+    return trainWithoutLabels(rows, encoder, recipe, source, controls);
 
   checkRows(labelled, recipe.distill && labelled > 0 ? 0 : rows.length - labelled, controls);
   const dataset = datasetOf(rows, recipe, source, controls);

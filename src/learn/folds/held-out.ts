@@ -31,11 +31,12 @@ const MOST_ROWS = 60_000;
 const MOST_SCORES = 10_000_000;
 
 function tooFewGroups({ dataset: { rows } }: Task): BagwiseError {
-  const problem = rows.filter(({ learnOnly }) => !learnOnly).length < 2
-    ? 'fewer than two rows can be scored, since the others are for learning only. Label some rows that were chosen at random.'
-    : rows.some(({ group }) => group !== undefined)
-      ? `all the rows are in one group. Check ${option('groupColumn')}, or add other rows.`
-      : `all the rows have the same text, or nearly. Check ${option('textColumn')}, or add other rows.`;
+  const problem =
+    rows.filter(({ learnOnly }) => !learnOnly).length < 2
+      ? 'fewer than two rows can be scored, since the others are for learning only. Label some rows that were chosen at random.'
+      : rows.some(({ group }) => group !== undefined)
+        ? `all the rows are in one group. Check ${option('groupColumn')}, or add other rows.`
+        : `all the rows have the same text, or nearly. Check ${option('textColumn')}, or add other rows.`;
   return new BagwiseError('too-little-data', problem);
 }
 

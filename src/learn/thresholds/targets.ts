@@ -1,8 +1,9 @@
 // Meets a target of precision or recall with a threshold, or says what is within reach instead.
-import { speltAs } from '../../base/spellings.js';
+
 import { BagwiseError } from '../../base/errors.js';
 import { labelSharesOf } from '../../base/label-shares.js';
 import { counted, grouped, listed, percent, quoted } from '../../base/phrases.js';
+import { speltAs } from '../../base/relabelling/spellings.js';
 import { option } from '../../base/remedies.js';
 import { groupsIn, type Sample } from '../calibration/sample.js';
 import type { Targets } from '../options.js';
@@ -27,7 +28,10 @@ const EACH_LABEL = '*';
 /** The targets that the options give. One for a single label wins over that for each. */
 export function targetsOf(options: Pick<Targets, Target['measure']>, labels: readonly string[]): Target[] {
   return (['precision', 'recall'] as const).flatMap((measure) => {
-    const entries = labelSharesOf(options[measure]).map(({ label, share }) => ({ label: label && speltAs(labels, [label])[0], share }));
+    const entries = labelSharesOf(options[measure]).map(({ label, share }) => ({
+      label: label && speltAs(labels, [label])[0],
+      share,
+    }));
     return entries.flatMap(({ label: name, share }): Target[] => {
       if (name === undefined) return [{ measure, share }];
       if (labels.includes(name)) return [{ measure, share, label: labels.indexOf(name) }];

@@ -3,7 +3,7 @@ import type { Encoder } from '../../encoder/encoder.js';
 import { type RowTrainer, trainingHere } from '../../learn/train.js';
 import { load } from '../../model/load.js';
 import type { TrainingNews, TrainSetup } from './train-job.js';
-import { threadHandle, workerScript } from './worker-handle.js';
+import { findWorkerScript, threadHandle, workerScript } from './worker-handle.js';
 
 /** Less text than this is trained in about the time that a thread takes to start. */
 const CHARACTERS_WORTH_A_THREAD = 20_000;
@@ -13,7 +13,8 @@ const ROW_OVERHEAD = 100;
 
 function* batchesOf(rows: readonly Row[]): Iterable<readonly Row[]> {
   for (let first = 0, end = 0; first < rows.length; first = end) {
-    for (let size = 0; end < rows.length && size < BATCH_CHARACTERS; end++) size += rows[end].text.length + ROW_OVERHEAD;
+    for (let size = 0; end < rows.length && size < BATCH_CHARACTERS; end++)
+      size += rows[end].text.length + ROW_OVERHEAD;
     yield rows.slice(first, end);
   }
 }
@@ -23,8 +24,9 @@ export const trainAside: RowTrainer = async (rows, recipe, origin, controls) => 
   const { onNote, onProgress, signal } = controls;
   const encoder = recipe.encoder as Encoder | undefined;
   const isQuick = !encoder && rows.reduce((all, { text }) => all + text.length, 0) < CHARACTERS_WORTH_A_THREAD;
-  // One thread is also what a bundled program asks for, and that has no script for a second.
-  if (isQuick || workerScript(origin.executor.threads === 1) === null) return trainingHere()(rows, recipe, origin, controls);
+  // A bundled program has no script for a worker. If it asked for one thread, it needs no warning of that.
+  const script = origin.executor.threads === 1 ? findWorkerScript : workerScript;
+  if (isQuick || script() === null) return trainingHere()(rows, recipe, origin, controls);
 
   signal?.throwIfAborted();
   const setup: TrainSetup = {

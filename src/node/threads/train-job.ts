@@ -37,10 +37,15 @@ export const trainJob: Job<TrainSetup, readonly Row[] | null, TrainingNews | und
       wake();
     }
     async function train(): Promise<void> {
-      const { model } = await trainOnRows(batches.splice(0).flat(), { ...recipe, encoder }, { columns, executor: threadedExecutor(threads) }, {
-        onNote: (note) => tell(({ notes }) => notes.push(note)),
-        onProgress: (step) => tell(({ progress }) => progress.push(step)),
-      });
+      const { model } = await trainOnRows(
+        batches.splice(0).flat(),
+        { ...recipe, encoder },
+        { columns, executor: threadedExecutor(threads) },
+        {
+          onNote: (note) => tell(({ notes }) => notes.push(note)),
+          onProgress: (step) => tell(({ progress }) => progress.push(step)),
+        },
+      );
       news.model = model.toBytes();
     }
     return {

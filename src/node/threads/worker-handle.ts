@@ -38,16 +38,23 @@ export function localHandle<Setup, Input, Output, Summary>(
   };
 }
 
-let script: string | null | undefined;
-
-/** The file that workers run. A bundler leaves it behind, and then there is none, which is said once. */
-export function workerScript(): string | null {
-  if (script !== undefined) return script;
+/** The file that workers run. A bundler leaves it behind, and then there is none. */
+export function findWorkerScript(): string | null {
   try {
     const require = createRequire(import.meta.url);
-    script = require.resolve('#bagwise-worker');
+    return require.resolve('#bagwise-worker');
   } catch {
-    script = null;
+    return null;
+  }
+}
+
+let script: string | null | undefined;
+
+/** The file that workers run. If there is none, that is said once. */
+export function workerScript(): string | null {
+  if (script !== undefined) return script;
+  script = findWorkerScript();
+  if (script === null) {
     process.emitWarning(
       'bagwise runs on one thread, because the script of its workers is not in this bundle. To use more, keep the ' +
         'package out of the bundle (for esbuild: --external:bagwise). To stay on one without this warning, pass `threads: 1`.',

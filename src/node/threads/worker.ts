@@ -18,6 +18,7 @@ const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> =
   head: async () => (await import('../../learn/encoder/head-job.js')).headJob,
   answer: async () => (await import('./answer-job.js')).answerJob,
   advise: async () => (await import('../../picking/advice-job.js')).adviceJob,
+  train: async () => (await import('./train-job.js')).trainJob,
   tokenise: async () => (await import('../../learn/data/corpus.js')).tokeniseJob,
   solve: async () => (await import('../../learn/svm/solve-job.js')).solveJob,
 };

@@ -79,7 +79,11 @@ export const command: Command = {
         `${flag} needs an estimate, and an open model has none. Add --calibrate, or use \`bagwise cv\`.`,
       );
     }
-    const { model, assessment, groups } = await trainAndAssess(files, options, trainingHere((labels) => requirements.checkLabels(labels)));
+    const { model, assessment, groups } = await trainAndAssess(
+      files,
+      options,
+      trainingHere((labels) => requirements.checkLabels(labels)),
+    );
     const estimate = assessment?.evaluation;
     const failure = requirements.failure([{ ...estimate, estimate }], `Nothing was saved at ${path}.`);
     if (failure === undefined) await warnOfLostThresholds(model, path, reporter.controls);
