@@ -9,7 +9,7 @@ import { cutRecords, RECORD_LIMIT } from '../../formats/bytes/records.js';
 import { formatByEnding } from '../../formats/detect/endings.js';
 import { sniffDocument, sniffFormat } from '../../formats/detect/sniff.js';
 import { DOCUMENT_LIMITS } from '../../formats/document-limits.js';
-import { withColumns } from '../../formats/json/path-columns.js';
+import { type PathColumns, withColumns } from '../../formats/json/path-columns.js';
 import type { Format } from '../../formats/options.js';
 import type { Batch, RawDocument } from '../../formats/pipeline/blocks.js';
 import { decoderOf } from '../../formats/pipeline/parse-block.js';
@@ -23,10 +23,9 @@ async function* parquetBatches(input: Input, opened: Opened, reading: InputReque
   const parquet = await ParquetFile.open(await randomAccessOf(input, opened), reading.file);
   async function* records(): AsyncIterable<JsonRecord[]> {
     let line = 0;
-    for await (const rows of parquet.rows())
-      yield rows.map((json) => ({ json: withColumns(json, input.columns ?? []), line: ++line }));
+    for await (const rows of parquet.rows()) yield rows.map((json) => ({ json, line: ++line }));
   }
-  for await (const batch of jsonBatches(records(), reading)) {
+  for await (const batch of batchesWithColumns(records(), input, reading)) {
     // In a row, bytes are Base64, which would pass for text.
     const texts: readonly unknown[] = 'schema' in batch && 'text' in batch.schema ? batch.schema.text : [];
     const binary = parquet.binaryColumns.find((name) => texts.includes(name));
@@ -38,17 +37,26 @@ async function* parquetBatches(input: Input, opened: Opened, reading: InputReque
   }
 }
 
-/** JSON Lines in a partition. They are decoded here, and not on the threads, to be given the partition's columns. */
-async function* partitionRecords(
-  input: Input,
-  bytes: Lookahead,
-  { file, settings }: InputRequest,
-): AsyncIterable<JsonRecord[]> {
+/** Batches of JSON objects, each with the columns of the partition that its file is in. */
+function batchesWithColumns(
+  parts: AsyncIterable<readonly JsonRecord[]>,
+  { columns }: Input,
+  reading: InputRequest,
+): AsyncIterable<Batch> {
+  if (columns === undefined) return jsonBatches(parts, reading);
+  async function* widened(added: PathColumns): AsyncIterable<JsonRecord[]> {
+    for await (const part of parts) yield part.map((record) => ({ ...record, json: withColumns(record.json, added) }));
+  }
+  return jsonBatches(widened(columns), reading);
+}
+
+/** JSON Lines that are decoded here, and not on the threads, so that they can be given further columns. */
+async function* decodedLines(bytes: Lookahead, { file, settings }: InputRequest): AsyncIterable<JsonRecord[]> {
   const { utf8 } = await toUtf8(bytes, file, settings.encoding);
   for await (const records of cutRecords(utf8, file, {})) {
     const textAt = decoderOf(records, file);
     yield Array.from({ length: records.spans.length / 3 }, (_, at) => ({
-      json: withColumns(textAt(at), input.columns ?? []),
+      json: textAt(at),
       line: records.firstLine + records.spans[3 * at + 2],
     }));
   }
@@ -132,7 +140,7 @@ export async function* contentsOf(
     case 'intents': {
       const { jsonRecords } = await import('../../formats/json/layouts.js');
       const records = jsonRecords(decodeStream(bytes, file, encoding), file, settings, format === 'intents');
-      return yield* jsonBatches(records, reading);
+      return yield* batchesWithColumns(records, input, reading);
     }
     case 'parquet':
       return yield* parquetBatches(input, opened, reading);
@@ -155,7 +163,7 @@ export async function* contentsOf(
     }
     default:
       if (format === 'jsonl' && input.columns)
-        return yield* jsonBatches(partitionRecords(input, bytes, reading), reading);
+        return yield* batchesWithColumns(decodedLines(bytes, reading), input, reading);
       return yield* textBatches(bytes, format, reading);
   }
 }

@@ -17,7 +17,8 @@ function takeProcess(): ChildProcess {
   const kept = idle?.child;
   idle = undefined;
   if (kept?.connected) return kept;
-  const script = createRequire(import.meta.url).resolve('#pdf-process');
+  const require = createRequire(import.meta.url);
+  const script = require.resolve('#pdf-process');
   const child = fork(script, { serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], execArgv: [] });
   // While a file is being read, its deadline keeps the program alive. An idle process must not.
   child.unref();
