@@ -18,7 +18,12 @@ const model = await train(EXAMPLES, { method: 'multinomial' });
 
 const OPTIONS = [
   ...[{}, {}, {}, {}, {}, { skipBadRows: true }, { skipBadRows: true }, { header: false }, { header: true }],
-  ...[{ labelSeparator: ',' }, { quote: 'none' }, { encoding: 'windows-1252' }, { textColumn: ['2'], labelColumn: '3' }],
+  ...[
+    { labelSeparator: ',' },
+    { quote: 'none' },
+    { encoding: 'windows-1252' },
+    { textColumn: ['2'], labelColumn: '3' },
+  ],
 ];
 
 /** `predict` repeats a JSON input's very text, so all that holds for its lines is that they parse. */

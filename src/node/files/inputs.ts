@@ -7,7 +7,6 @@ import { option } from '../../base/remedies.js';
 import { pathColumnsOf } from '../../formats/json/path-columns.js';
 import { splitLabelledPath } from '../../formats/options.js';
 import { matchesOf } from './folders/globs.js';
-import { inputsAmong, inputsInArchive } from './folders/layout.js';
 import { filesInArchive, filesUnder, isMailPart, statOf } from './folders/walk.js';
 import { type Input, type ListSettings, nameOf, STANDARD_INPUT } from './input.js';
 import { randomAccessToFile } from './packed/random-access.js';
@@ -22,6 +21,7 @@ async function inputsInZip(
   const members = await openArchive(randomAccessToFile(path, size), path);
   // A workbook or a Word document is a zip too, and downloads sometimes name one so.
   if (members.some(({ name }) => name === '[Content_Types].xml')) return [{ path, size, label, format: 'xlsx' }];
+  const { inputsInArchive } = await import('./folders/layout.js');
   const inputs = await inputsInArchive(filesInArchive(path, members), path, label, settings);
   return inputs.map((input) => ({ ...input, archive: path }));
 }
@@ -31,6 +31,7 @@ async function inputsAt(path: string, label: string | undefined, settings: ListS
   if (stats.isDirectory()) {
     const isMail = isMailPart(resolve(path));
     const files = filesUnder(path).map((file) => (isMail ? { ...file, isMail } : file));
+    const { inputsAmong } = await import('./folders/layout.js');
     return inputsAmong(files, path, label, settings);
   }
   if (!stats.isFile()) return [{ path, size: undefined, label }];
