@@ -20,7 +20,7 @@ export interface Explanation {
   best: string;
   /** The runner-up, or `null` if the model has one label. */
   against: string | null;
-  /** The lead that `best` has on an empty text. */
+  /** The lead that `best` has on an empty text or, with an encoder, before any word counts. */
   bias: number;
   /** Words, field tokens and rules, the weightiest first. Word pairs and character n-grams count for their words. */
   terms: { term: string; contribution: number }[];
