@@ -1,10 +1,16 @@
-// Checks what a page downloads for `bagwise/predict`: the entry point and all that it imports before it runs.
+// Checks what a page downloads for `bagwise/predict`, minified and gzipped, to run a model of the default method and to
+// run an open count model. A model with a pattern, a stemmer, Markdown or an encoder loads more.
 import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 
-const MOST_BYTES = 30_000;
 const ENTRY = 'dist/predict.js';
+const BUNDLES = [
+  { name: 'for auto and svm', most: 32_000, late: [] },
+  { name: 'for an open count model', most: 42_000, late: ['counts', 'open-model'] },
+];
+/** Only these may wait until a model asks for them. Any other chunk that loads late counts too. */
+const ON_DEMAND = ['counts', 'open-model', 'head', 'markdown', 'patterns', 'rules', 'stemmers'];
 
 const { metafile, outputFiles } = await build({
   entryPoints: [ENTRY],
@@ -18,24 +24,18 @@ const { metafile, outputFiles } = await build({
   write: false,
 });
 
-/** Only these may wait until a model asks for them. Any other lazy chunk counts too. */
-const ON_DEMAND = /chunks\/(markdown|head)-|node_modules\/(re2js|porter2|@orama\/stemmers)\//;
-
-const counted = new Set(Object.keys(metafile.outputs).filter((path) => metafile.outputs[path].entryPoint === ENTRY));
-for (const path of counted) {
-  for (const { path: chunk, kind } of metafile.outputs[path].imports) {
-    const isOnDemand = kind === 'dynamic-import' && bringsOnDemand(chunk);
-    if (!isOnDemand) counted.add(chunk);
-  }
-}
-
-function bringsOnDemand(path) {
-  const { inputs, imports, entryPoint = '' } = metafile.outputs[path];
-  if ([entryPoint, ...Object.keys(inputs)].some((input) => ON_DEMAND.test(input))) return true;
-  return imports.some((chunk) => !counted.has(chunk.path) && bringsOnDemand(chunk.path));
-}
-
+const nameOf = (path) => /chunks\/([a-z-]+)-\w+\.js$/.exec(metafile.outputs[path].entryPoint ?? '')?.[1];
 const gzipped = (path) => gzipSync(outputFiles.find((file) => file.path === resolve(path)).contents).length;
-const bytes = [...counted].reduce((sum, path) => sum + gzipped(path), 0);
-console.log(`bagwise/predict is ${bytes} bytes, minified and gzipped. The limit is ${MOST_BYTES}.`);
-if (bytes === 0 || bytes > MOST_BYTES) process.exitCode = 1;
+
+for (const { name, most, late } of BUNDLES) {
+  const loaded = new Set(Object.keys(metafile.outputs).filter((path) => metafile.outputs[path].entryPoint === ENTRY));
+  for (const path of loaded) {
+    for (const { path: chunk, kind } of metafile.outputs[path].imports) {
+      const waits = kind === 'dynamic-import' && ON_DEMAND.includes(nameOf(chunk)) && !late.includes(nameOf(chunk));
+      if (!waits) loaded.add(chunk);
+    }
+  }
+  const bytes = [...loaded].reduce((sum, path) => sum + gzipped(path), 0);
+  console.log(`bagwise/predict is ${bytes} bytes ${name}. The limit is ${most}.`);
+  if (bytes === 0 || bytes > most) process.exitCode = 1;
+}

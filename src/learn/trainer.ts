@@ -11,6 +11,7 @@ import { encoderFor } from '../encoder/lookup.js';
 import { learnedFromCounts } from '../model/components/counts.js';
 import { Model } from '../model/model.js';
 import type { TrainingSize } from '../model/model-data.js';
+import { OpenModel } from '../model/open-model.js';
 import { digestsOf } from '../model/seen.js';
 import { type Analyser, createAnalyser } from '../text/analyser.js';
 import { tokensIn } from '../text/vocabulary/bag.js';
@@ -145,7 +146,7 @@ export class Trainer {
     }
     if (isOpenRecipe(recipe)) {
       const learned = learnedFromCounts(this.#countsOf(tokenised, rows), countSettingsOf(recipe));
-      return { model: new Model({ ...base, ...learned }, analyser) };
+      return { model: new OpenModel({ ...base, ...learned }, analyser) };
     }
     const task = new Task(dataset, rows);
     const { fewestDocuments } = featureScaleOf(dataset, recipe);

@@ -51,5 +51,5 @@ export async function openModel(
   if (head?.header.encoder !== undefined) {
     data = { ...data, components: [terms, head.withEncoder(await findEncoder(head.header.encoder))] };
   }
-  return new Model(data, analyser);
+  return data.final ? new Model(data, analyser) : new (await import('./open-model.js')).OpenModel(data, analyser);
 }

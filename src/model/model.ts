@@ -1,29 +1,17 @@
 import { type Document, type Example, toDocument } from '../base/documents.js';
 import { BagwiseError } from '../base/errors.js';
 import { parseOptions, refuseUnknown } from '../base/options.js';
-import { Relabeller } from '../base/relabelling/rules.js';
-import { type ColumnChoices, toRow } from '../base/source.js';
-import { Counter } from '../counts/counter.js';
-import { type Counts, sumByLabel } from '../counts/counts.js';
+import { option } from '../base/remedies.js';
+import type { ColumnChoices } from '../base/source.js';
 import type { Analyser } from '../text/analyser.js';
 import { usesFields } from '../text/options.js';
-import type { Vocabulary } from '../text/vocabulary/bag.js';
-import { createVocabulary } from '../text/vocabulary/vocabulary.js';
 import { Classifier } from './classifier.js';
 import { describe, type ModelDescription } from './description.js';
 import { type Explanation, explain } from './explanation.js';
 import { checksumOf } from './file/container.js';
 import { encodeModel } from './file/model-file.js';
-import type { Estimate, Method, ModelData, TrainingSize } from './model-data.js';
+import type { Estimate, Final, Method, ModelData, TrainingSize } from './model-data.js';
 import { PREDICT_OPTIONS, type Prediction, type PredictOptions } from './prediction.js';
-import { labelsToCount, merged, openPart, updated } from './updates.js';
-
-/** Examples that have been counted, but not yet added to the model. */
-interface PendingCounts {
-  readonly vocabulary: Vocabulary;
-  readonly counter: Counter;
-  readonly relabeller: Relabeller;
-}
 
 const NO_OPTIONS = {};
 
@@ -33,8 +21,6 @@ export class Model {
   #data: ModelData;
   #classifier: Classifier | undefined;
   #id: string | undefined;
-  /** Adding to the counts takes time in proportion to the vocabulary, so `learn` leaves it until they are needed. */
-  #pending: PendingCounts | undefined;
 
   /** @internal */
   constructor(data: ModelData, analyser: Analyser) {
@@ -114,8 +100,9 @@ export class Model {
    * @example
    * model.learn({ text: 'claim your prize', label: 'spam' });
    */
-  learn(example: Example): void {
-    this.#pending = this.#count(example, this.#pending);
+  learn(example: Example): void;
+  learn(): void {
+    throw finalModelError(this.#data);
   }
 
   /**
@@ -126,8 +113,9 @@ export class Model {
    * model.unlearn({ text, label: 'ham' });
    * model.learn({ text, label: 'spam' });
    */
-  unlearn(example: Example): void {
-    this.update(countsOf(this.#count(example)), -1);
+  unlearn(example: Example): void;
+  unlearn(): void {
+    throw finalModelError(this.#data);
   }
 
   /**
@@ -136,19 +124,13 @@ export class Model {
    * @example
    * model.merge(await train(newExamples, { method: 'multinomial' }));
    */
-  merge(other: Model): void {
-    if (!(other instanceof Model)) throw new BagwiseError('bad-option', 'merge takes a model.');
-    this.#replace(merged(this.data, other.data));
-  }
-
-  /** @internal */
-  update(change: Counts, sign: 1 | -1): void {
-    this.#replace(updated(this.data, change, sign));
+  merge(other: Model): void;
+  merge(): void {
+    throw finalModelError(this.#data);
   }
 
   /** @internal */
   get data(): ModelData {
-    if (this.#pending !== undefined) this.#replace(updated(this.#data, countsOf(this.#pending), 1));
     return this.#data;
   }
 
@@ -194,34 +176,22 @@ export class Model {
 
   /** @internal Tokens are as `tokensIn` counts them. */
   get trainedOn(): TrainingSize {
-    return this.data.final?.trainedOn ?? sizeOf(openPart(this.data).counts);
+    return (this.#data.final as Final).trainedOn;
   }
 
-  #replace(data: ModelData): void {
+  /** @internal */
+  protected replace(data: ModelData): void {
     this.#data = data;
     this.#classifier = undefined;
     this.#id = undefined;
-    this.#pending = undefined;
-  }
-
-  #count(example: Example, earlier?: PendingCounts): PendingCounts {
-    const { multiLabel } = openPart(this.#data).counts;
-    const relabeller = earlier?.relabeller ?? new Relabeller(this.columns);
-    const row = toRow(example, relabeller);
-    const labels = labelsToCount(row.labels, multiLabel, row.unjudged);
-    if (labels === undefined) throw new BagwiseError('bad-row', 'the example has no label. Pass { text, label }.');
-    const vocabulary = earlier?.vocabulary ?? createVocabulary(this.#analyser);
-    const batch = earlier ?? { vocabulary, counter: new Counter(vocabulary), relabeller };
-    batch.counter.add(batch.vocabulary.bagOf(row), labels);
-    return batch;
   }
 }
 
-function countsOf({ counter, vocabulary }: PendingCounts): Counts {
-  return counter.finish(vocabulary.terms());
-}
-
-function sizeOf(counts: Counts): TrainingSize {
-  const labelTokens = [...sumByLabel(counts, counts.cells.occurrences)];
-  return { documents: counts.documents, labelDocuments: [...counts.labelDocuments], labelTokens };
+export function finalModelError({ method, components: [{ kind }] }: ModelData): BagwiseError {
+  const why =
+    kind === 'counts'
+      ? `${option('calibrate')}, ${option('maxSize')} or a target such as ${option('precision')}`
+      : option('method', method);
+  const remedy = `Train again on all the data, or train an open model: ${option('method', 'multinomial')} or another count model, without ${option('calibrate')}, ${option('maxSize')} or a target.`;
+  return new BagwiseError('final-model', `a model trained with ${why} is final, and cannot be updated. ${remedy}`);
 }

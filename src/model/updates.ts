@@ -7,20 +7,14 @@ import { findImpossible } from '../counts/consistency.js';
 import type { Counts } from '../counts/counts.js';
 import { type RowDigests, subtractDigests } from '../counts/row-digests.js';
 import { CountsComponent, learnedFromCounts } from './components/counts.js';
+import { finalModelError } from './model.js';
 import type { ModelData } from './model-data.js';
 
 /** The counts and settings of an open model. */
-export function openPart({ method, components: [terms], final }: ModelData): CountsComponent {
-  const hasCounts = terms instanceof CountsComponent;
-  if (final === undefined && hasCounts) return terms;
-  const why = hasCounts
-    ? `${option('calibrate')}, ${option('maxSize')} or a target such as ${option('precision')}`
-    : option('method', method);
-  throw new BagwiseError(
-    'final-model',
-    `a model trained with ${why} is final, and cannot be updated. Train again on all the data, or train an open model with ` +
-      `${option('method', 'multinomial')} (or another count model) and none of ${option('calibrate')}, ${option('precision')} and ${option('maxSize')}.`,
-  );
+export function openPart(data: ModelData): CountsComponent {
+  const [terms] = data.components;
+  if (data.final === undefined && terms instanceof CountsComponent) return terms;
+  throw finalModelError(data);
 }
 
 /**

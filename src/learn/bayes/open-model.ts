@@ -4,7 +4,8 @@ import { counted, listed } from '../../base/phrases.js';
 import { type ColumnChoices, type RowSource, withLabelRules } from '../../base/source.js';
 import { keepLabels } from '../../counts/arithmetic.js';
 import { learnedFromCounts } from '../../model/components/counts.js';
-import { Model } from '../../model/model.js';
+import type { Model } from '../../model/model.js';
+import { OpenModel } from '../../model/open-model.js';
 import { openPart } from '../../model/updates.js';
 import { createAnalyser } from '../../text/analyser.js';
 import type { TextSettings } from '../../text/options.js';
@@ -27,7 +28,7 @@ export async function modelFromCounts(
   checkTerms(kept, recipe, controls);
   const learned = learnedFromCounts(kept, countSettingsOf(recipe));
   const reading = { columns, labels: labelsIn(recipe.given.labels, all.labels) };
-  return new Model({ text, reading, ...learned }, await createAnalyser(text));
+  return new OpenModel({ text, reading, ...learned }, await createAnalyser(text));
 }
 
 /** Trains in one pass, and keeps no row. */
@@ -48,7 +49,7 @@ export async function updateFrom(model: Model, source: RowSource, sign: 1 | -1, 
     controls,
   );
   checkRows(counts.documents, unlabelled, controls);
-  model.update(counts, sign);
+  (model as OpenModel).update(counts, sign);
   const { documents, labels } = openPart(model.data).counts;
   const change = counted(Math.abs(documents - before.documents), 'document');
   inform(controls, `${sign === 1 ? 'Learned' : 'Unlearned'} ${change}.`);

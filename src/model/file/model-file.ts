@@ -3,7 +3,6 @@
 import { BagwiseError } from '../../base/errors.js';
 import { listed } from '../../base/phrases.js';
 import type { Component } from '../components/component.js';
-import { CountsComponent } from '../components/counts.js';
 import { LinearComponent } from '../components/linear.js';
 import type { TermsComponent } from '../components/terms.js';
 import type { ModelData } from '../model-data.js';
@@ -22,9 +21,10 @@ import { sectionsOfFormat1 } from './format-1.js';
 import { type Header, knownSettings, requiredSettings, TOKENISER_VERSION, toHeader } from './header.js';
 import { array, object, string } from './shapes.js';
 
-/** Every kind of component, in the order in which a model lists them. */
+/** Every kind of component, in the order in which a model lists them. Only the default one is loaded up front. */
 const DECODERS: Readonly<Record<string, (sections: Sections, header: Header) => Component | Promise<Component>>> = {
-  counts: CountsComponent.decode,
+  counts: async (sections, header) =>
+    (await import('../components/counts.js')).CountsComponent.decode(sections, header),
   linear: LinearComponent.decode,
   head: async (sections, header) => (await import('../components/head.js')).HeadComponent.decode(sections, header),
 };
