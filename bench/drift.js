@@ -14,7 +14,6 @@ const CORPORA = {
   'wide/agnews': 'wide/sst2',
   'wide/sst2': 'wide/agnews',
   'suite/banking77': 'suite/trec',
-  'wide/hwu64': 'suite/banking77',
 };
 
 /** The commonest label that holds at most a quarter of the rows, so that its share can be tripled. */

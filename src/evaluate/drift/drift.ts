@@ -40,7 +40,7 @@ export interface Drift {
 }
 
 /** The chance of a false alarm in each of four parts: the share answered, the share unfamiliar, all labels, all terms. */
-const LEVEL = 0.001;
+const LEVEL = 0.002;
 /** With enough rows any change is significant, so it must also be this large. See `effectSize`. */
 const LEAST_EFFECT = 0.15;
 

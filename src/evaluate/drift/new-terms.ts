@@ -68,12 +68,18 @@ export function newTermsOf(
   const isUnknown = (word: string): boolean =>
     analyser.settings.ngrams[0] === 1 &&
     [word, digestOf(word)].every((term) => findTerm(weights.terms, term) === undefined);
+  // Only growth is tested, which doubles the level. It is shared among the words that are common enough to pass at all.
+  const testable = words.filter(([term, { count }]) => {
+    const inBoth = Math.min(texts.length, count + (before?.get(term)?.count ?? 0));
+    return isSignificant([inBoth, texts.length], [0, (baseline ?? texts).length], level);
+  });
+  const levelOfEach = (2 * level) / Math.max(2, testable.length);
   const candidates = words.flatMap(([term, { count, first }]) => {
     const now: Count = [count, texts.length];
     const then: Count = [before?.get(term)?.count ?? 0, (baseline ?? texts).length];
     const effect = effectSize(now, then);
     if (before ? effect <= 0 || !isSignificant(now, then, LISTING_LEVEL) : !isUnknown(term)) return [];
-    const drifted = before !== undefined && effect >= LEAST_EFFECT && isSignificant(now, then, level / words.length);
+    const drifted = before !== undefined && effect >= LEAST_EFFECT && isSignificant(now, then, levelOfEach);
     const shares = { share: count / texts.length, expected: then[0] / then[1] };
     return [{ term, ...shares, drifted, first, strength: likelihoodRatio(now, then) }];
   });
