@@ -1,8 +1,6 @@
-import { indices } from '../../base/arrays.js';
 import { CONTROLS, type Controls, inform, warn } from '../../base/controls.js';
 import type { Row } from '../../base/documents.js';
-import { BagwiseError, locate } from '../../base/errors.js';
-import { inlineExecutor } from '../../base/jobs.js';
+import { BagwiseError } from '../../base/errors.js';
 import { type Given, parseOptions, pickOptions, refuseUnknown } from '../../base/options.js';
 import { counted, grouped, listed } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
@@ -11,9 +9,9 @@ import { labelFilter } from '../../learn/data/checks.js';
 import { datasetOf, readRows } from '../../learn/data/dataset.js';
 import { TARGET_OPTIONS, TRAIN_OPTIONS } from '../../learn/options.js';
 import { type Recipe, toRecipe } from '../../learn/recipe.js';
-import { type Trained, Trainer } from '../../learn/trainer.js';
 import { estimateShare, modelWeightOf, type ShareEstimate, ShareSums } from '../../metrics/share-estimate.js';
 import { BY_OPTION, checkSlices, Slices, sliceOf } from '../slices.js';
+import { crossPredict } from './cross-prediction.js';
 
 const SHARES_OPTIONS = { ...TRAIN_OPTIONS, ...BY_OPTION } as const;
 
@@ -80,35 +78,6 @@ function warnIfNotRandom({ labels, sums }: RowSums, controls: Controls): void {
   warn(controls, `${problem} The intervals may then miss. ${remedy}`);
 }
 
-const BATCH = 256;
-
-const needsGuess = ({ labels, unjudged }: Row): boolean => labels === undefined || unjudged !== undefined;
-
-/** Gives each row to `visit` with the model's probabilities for it: out of fold for a row of the random sample. */
-async function guessAll(
-  rows: readonly Row[],
-  { model: { classifier }, assessment }: Trained,
-  visit: RowSums['add'],
-  { onProgress, signal }: Controls,
-): Promise<void> {
-  const heldOut = new Map(assessment?.outcomes.map(({ row, scored }) => [row as Row, scored]));
-  function step(start: number): void {
-    onProgress?.({ stage: 'predicting', done: start, total: rows.length });
-    const batch = rows.slice(start, start + BATCH);
-    for (const scorer of classifier.scorers) scorer.expect?.(batch.filter(needsGuess));
-    for (const row of batch) {
-      try {
-        const scored = heldOut.get(row) ?? (needsGuess(row) ? classifier.score(row) : undefined);
-        visit(row, scored && classifier.decider.probabilitiesOf(scored), heldOut.has(row));
-      } catch (error) {
-        throw locate(error, row);
-      }
-    }
-  }
-  const starts = Array.from({ length: Math.ceil(rows.length / BATCH) }, (_, batch) => batch * BATCH);
-  await inlineExecutor.run({ name: 'shares', start: () => ({ step, finish() {} }) }, undefined, starts, { signal });
-}
-
 /**
  * Estimates how common each label is among all the examples, of which a random part have labels. A model that is
  * trained on that part narrows the intervals, and its mistakes are measured there and corrected for.
@@ -149,18 +118,11 @@ export async function shares(examples: Examples, options: SharesOptions = {}): P
     all.add(row, guesses, isSampled);
     sliceAt(row)?.add(row, guesses, isSampled);
   }
-  if (!rows.some(needsGuess)) {
+  if (pile.length === 0 && rows.every(({ unjudged }) => unjudged === undefined)) {
     inform(controls, `all ${grouped(rows.length)} rows have labels, so their shares are exact.`);
     for (const row of rows) visit(row, undefined, false);
   } else {
-    // The unlabelled rows have copies among the labelled ones. Held-out rows must too, or their residuals would be larger.
-    const alone = indices(dataset.rows.length);
-    await guessAll(
-      rows,
-      await new Trainer({ ...dataset, groupOf: alone, copyOf: alone }, controls).train(recipe),
-      visit,
-      controls,
-    );
+    await crossPredict(dataset, pile, recipe, visit, controls);
     warnIfNotRandom(all, controls);
   }
 

@@ -1,7 +1,6 @@
 import { isAnswered, labelsOf } from '../../metrics/answer.js';
 import { type Evaluation, evaluationOf } from '../../metrics/evaluation.js';
 import { Tally, type TallyData } from '../../metrics/tally.js';
-import type { Scored } from '../../model/components/component.js';
 import { Decider } from '../../model/decision.js';
 import { type Final, UNFAMILIAR } from '../../model/model-data.js';
 import type { DecisionPolicy } from '../../model/policy.js';
@@ -14,8 +13,6 @@ export interface Outcome {
   readonly row: LabelledRow;
   /** With the best label as its `top`, and with its `familiarity`. */
   readonly prediction: Prediction;
-  /** What the prediction was decided from. */
-  readonly scored: Scored;
 }
 
 /** What was measured of a final model. */
@@ -36,7 +33,7 @@ export function assess(sample: Sample, policy: DecisionPolicy, method: string): 
   const outcomes = rows.map((scored): Outcome => {
     const [row, prediction] = [scored.source, decider.decide(scored, { top: 1, familiarity: true })];
     counter.add(row.labels, prediction, { unjudged: row.unjudged, probabilities });
-    return { row, prediction, scored };
+    return { row, prediction };
   });
   const tally = counter.toJSON();
   return { outcomes, tally, evaluation: evaluationOf(tally, 1, groupsIn(rows)), method };
