@@ -5,6 +5,7 @@ import { readDataset } from '../../learn/data/dataset.js';
 import { shuffle } from '../../learn/folds/random.js';
 import { toRecipe } from '../../learn/recipe.js';
 import { train } from '../../learn/train.js';
+import { wilsonInterval } from '../../metrics/statistics.js';
 import { score } from '../score/score.js';
 import { crossValidate } from './cross-validate.js';
 import { splitRows } from './splits.js';
@@ -55,7 +56,11 @@ describe('crossValidate', () => {
             if (foldOf[row] === fold) predictions[row] = model.predict(example, { top: 1 });
         }
         const [{ method: _, folds: each, ...pooled }] = (await crossValidate(examples, { ...options, folds })).results;
-        expect(pooled).toMatchObject(await score(examples, predictions));
+        const expected = await score(examples, predictions);
+        const groups = new Set(dataset.groupOf).size;
+        const interval = wilsonInterval(expected.accuracy * groups, groups).map((end) => expect.closeTo(end, 6));
+        const answered = { ...expected.answered, interval: expect.any(Array) };
+        expect(pooled).toMatchObject({ ...expected, interval, answered });
         expect(each).toHaveLength(folds);
       },
     );

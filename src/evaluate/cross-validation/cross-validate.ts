@@ -84,6 +84,9 @@ export async function crossValidateInDetail(
   const trainer = new Trainer(dataset, fitControls(options));
   const nextFit = pacer('cross-validating', recipes.length * splits.tested.length, options);
 
+  const isScored = (row: number): boolean => splits.tested.includes(splits.foldOf[row]) && !dataset.rows[row].learnOnly;
+  const groups = new Set(dataset.groupOf.filter((_, row) => isScored(row))).size;
+
   const runs = [];
   for (const recipe of recipes) {
     await trainer.counts(recipe);
@@ -99,7 +102,7 @@ export async function crossValidateInDetail(
     }
     runs.push({
       method: recipe.method,
-      findings: findingsOf(parts, settings.beta),
+      findings: findingsOf(parts, settings.beta, groups),
       folds: parts.map((ofFold) => foldEvaluation(ofFold, settings.beta)),
       predictions: dataset.rows.flatMap((row) => {
         const found = answered.get(row);
