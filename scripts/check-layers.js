@@ -1,5 +1,6 @@
 // Checks the rules of .dependency-cruiser.js. With a TypeScript that it cannot parse, dependency-cruiser passes on no
 // modules at all, so that counts as a failure here.
+import { dirname } from 'node:path';
 import { cruise, format } from 'dependency-cruiser';
 import config from '../.dependency-cruiser.js';
 
@@ -10,4 +11,13 @@ if (!output.modules.some(({ source }) => source === 'src/index.ts')) {
 }
 const report = await format(output, { outputType: 'err' });
 console.log(report.output.trim());
-process.exitCode = report.exitCode === 0 ? 0 : 1;
+
+// A newcomer should be able to take in a folder at a glance.
+const MOST_FILES = 15;
+const folders = output.modules
+  .filter(({ source }) => /^src\/.*(?<!\.generated)\.ts$/.test(source))
+  .map(({ source }) => dirname(source));
+const crowded = [...new Set(folders)].filter((folder) => folders.filter((each) => each === folder).length > MOST_FILES);
+for (const folder of crowded)
+  console.log(`${folder} has more than ${MOST_FILES} source files. Group them in sub-folders.`);
+process.exitCode = report.exitCode === 0 && crowded.length === 0 ? 0 : 1;

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { load, train } from '../src/index.js';
-import { strongestTerms } from '../src/model/strongest-terms.js';
+import { strongestTerms } from '../src/model/explain/strongest-terms.js';
 import { read } from '../src/node.js';
 import { jsonLines, workspace } from './support/command.js';
 import { corpus, describeWithCorpora } from './support/needs.js';

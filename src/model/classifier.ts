@@ -2,6 +2,7 @@ import type { Document } from '../base/documents.js';
 import type { Analyser } from '../text/analyser.js';
 import type { Bag } from '../text/vocabulary/bag.js';
 import type { Link } from '../weights/probabilities.js';
+import { knownShareOf, typicalityOf } from '../weights/typicality.js';
 import type { Scored, Scorer } from './components/component.js';
 import type { TermScorer } from './components/terms.js';
 import { Decider, type DecisionOptions } from './decision.js';
@@ -23,10 +24,17 @@ export class Classifier {
   readonly scorers: readonly Scorer[];
   readonly decider: Decider;
   readonly #scored: Scored;
+  readonly #measuresTypicality: boolean;
 
-  constructor(data: Learned & Pick<ModelData, 'final'>, analyser: Analyser) {
+  /** Typicality takes time, so it is measured only where the policy uses it, or for fitting a policy. */
+  constructor(
+    data: Learned & Pick<ModelData, 'final'>,
+    analyser: Analyser,
+    { forPolicy = false }: { forPolicy?: boolean } = {},
+  ) {
     const { labels, final } = data;
     const [first, ...others] = data.components;
+    this.#measuresTypicality = forPolicy || final?.policy.typicalities !== undefined;
     this.analyser = analyser;
     this.labels = labels;
     this.terms = first.createScorer(analyser);
@@ -47,6 +55,11 @@ export class Classifier {
     scored.scores.fill(0);
     scored.hasEvidence = false;
     this.terms.addBag(bag, scored);
+    if (this.#measuresTypicality) {
+      const { valuation } = this.terms.weights;
+      scored.knownShare = knownShareOf(valuation, bag);
+      scored.typicality = typicalityOf(valuation, scored);
+    }
     for (let at = 1; at < this.scorers.length; at++) this.scorers[at].addScores(document, scored);
     return scored;
   }

@@ -7,7 +7,7 @@ import type { Analyser } from '../text/analyser.js';
 import { usesFields } from '../text/options.js';
 import { Classifier } from './classifier.js';
 import { describe, type ModelDescription } from './description.js';
-import { type Explanation, explain } from './explanation.js';
+import { type Explanation, explain } from './explain/explanation.js';
 import { checksumOf } from './file/container.js';
 import { encodeModel } from './file/model-file.js';
 import type { Estimate, Final, Method, ModelData, TrainingSize } from './model-data.js';

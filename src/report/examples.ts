@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { printable } from '../base/printable.js';
-import type { MarkedText, Piece } from '../model/marked-text.js';
+import type { MarkedText, Piece } from '../model/explain/marked-text.js';
 import type { Html } from '../web/page.js';
 import { excerptOf, writtenPieces } from './excerpt.js';
 import { quote } from './markup.js';

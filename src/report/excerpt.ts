@@ -1,5 +1,5 @@
 // A user's text as a report shows it: as it was written, with its weightiest words marked, and cut if it is long.
-import { type MarkedText, type Piece, piecesOf } from '../model/marked-text.js';
+import { type MarkedText, type Piece, piecesOf } from '../model/explain/marked-text.js';
 import { maskedSpans } from '../text/rewriting/mask.js';
 import { normalise } from '../text/tokens/normalise.js';
 

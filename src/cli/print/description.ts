@@ -2,7 +2,7 @@ import { counted, grouped, percent, sized } from '../../base/phrases.js';
 import { flagOf } from '../../base/remedies.js';
 import { formatInterval } from '../../metrics/wording.js';
 import type { ModelDescription } from '../../model/description.js';
-import type { StrongestTerms } from '../../model/strongest-terms.js';
+import type { StrongestTerms } from '../../model/explain/strongest-terms.js';
 import { paragraphs } from './evaluation.js';
 import { table } from './table.js';
 

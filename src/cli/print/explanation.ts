@@ -4,11 +4,11 @@ import type { Document } from '../../base/documents.js';
 import { counted, grouped, percent } from '../../base/phrases.js';
 import { printable } from '../../base/printable.js';
 import { bestFirst } from '../../model/decision.js';
-import { type Explanation, explain, explainLabel } from '../../model/explanation.js';
-import { type MarkedText, piecesOf } from '../../model/marked-text.js';
+import { type Explanation, explain, explainLabel } from '../../model/explain/explanation.js';
+import { type MarkedText, piecesOf } from '../../model/explain/marked-text.js';
+import { type Working, workingOf } from '../../model/explain/working.js';
 import type { Model } from '../../model/model.js';
 import type { Prediction } from '../../model/prediction.js';
-import { type Working, workingOf } from '../../model/working.js';
 import { paragraphs } from './evaluation.js';
 import { bar, table } from './table.js';
 

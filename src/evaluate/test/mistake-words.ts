@@ -1,4 +1,4 @@
-import { contributionsTo, leadOf } from '../../model/explanation.js';
+import { contributionsTo, leadOf } from '../../model/explain/explanation.js';
 import type { Model } from '../../model/model.js';
 import type { Mistake } from './mistakes.js';
 

@@ -1,5 +1,5 @@
 import { byCodePoint } from '../../base/labels.js';
-import type { MarkedText } from '../../model/marked-text.js';
+import type { MarkedText } from '../../model/explain/marked-text.js';
 
 /** A document that was answered wrongly. With one label a document, each list holds one. */
 export interface Mistake {

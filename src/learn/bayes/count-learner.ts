@@ -42,7 +42,7 @@ export function countLearner(
     learned: (pruning) => learnedFrom(all, pruning),
     heldOut: (pruning) =>
       plan.folds.flatMap(({ training, heldOut }) => {
-        const classifier = new Classifier(learnedFrom(countsOf(training), pruning), analyser);
+        const classifier = new Classifier(learnedFrom(countsOf(training), pruning), analyser, { forPolicy: true });
         const positions = classifier.labels.map((label) => task.indexOf(label));
         return Array.from(heldOut, (row): HeldOutRow => {
           const scored = classifier.score(task.dataset.rows[row]);

@@ -5,7 +5,7 @@ import { type Given, parseOptions, pickOptions, refuseUnknown } from '../../base
 import { counted, listed, quoted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
-import { linkOf } from '../../model/classifier.js';
+import { Classifier, linkOf } from '../../model/classifier.js';
 import { Model } from '../../model/model.js';
 import { hasSeen } from '../../model/seen.js';
 import { columnsToKeep } from '../../model/sharing.js';
@@ -81,7 +81,8 @@ function withOutside(
 }
 
 function sampleOf(model: Model, rows: readonly LabelledRow[]): Sample {
-  const { labels, classifier } = model;
+  const { labels } = model;
+  const classifier = new Classifier(model.data, model.classifier.analyser, { forPolicy: true });
   const { groupOf } = findGroups(rows);
   const indexOf = new Map(labels.map((label, at) => [label, at]));
   const positionsOf = (names: readonly string[] = []): number[] => names.flatMap((name) => indexOf.get(name) ?? []);

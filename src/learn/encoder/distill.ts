@@ -140,7 +140,9 @@ export async function distill(
     ...final.learner,
     plan,
     heldOut: (pruning) =>
-      plan.folds.flatMap((fold, at) => scoredBy(new Classifier(byFold[at].learned(pruning), analyser), fold, task)),
+      plan.folds.flatMap((fold, at) =>
+        scoredBy(new Classifier(byFold[at].learned(pruning), analyser, { forPolicy: true }), fold, task),
+      ),
   };
   inform(
     controls,

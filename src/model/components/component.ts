@@ -1,8 +1,8 @@
 // A model is a list of components. Each adds to every label's score, and the decision policy turns the sums into an answer.
 import type { Document } from '../../base/documents.js';
 import type { Analyser } from '../../text/analyser.js';
+import type { WordCredits } from '../explain/word-credits.js';
 import type { Sections } from '../file/container.js';
-import type { WordCredits } from '../word-credits.js';
 
 /** What a model's components found in a document. */
 export interface Scored {

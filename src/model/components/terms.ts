@@ -4,11 +4,10 @@ import { isEvidence } from '../../text/evidence.js';
 import type { Bag, Vocabulary } from '../../text/vocabulary/bag.js';
 import { createVocabulary } from '../../text/vocabulary/vocabulary.js';
 import { scoreBag, valuesOf, weightOf, withRows } from '../../weights/scorer.js';
-import { knownShareOf, typicalityOf } from '../../weights/typicality.js';
 import type { Weights } from '../../weights/weights.js';
-import type { WordCredits } from '../word-credits.js';
+import { creditTerms } from '../explain/term-credits.js';
+import type { WordCredits } from '../explain/word-credits.js';
 import type { Component, Lead, Scored, Scorer } from './component.js';
-import { creditTerms } from './term-credits.js';
 
 /** The component that weighs a document's terms. Every model has one, as its first. */
 export interface TermsComponent extends Component {
@@ -51,8 +50,6 @@ export class TermScorer implements Scorer {
   addBag(bag: Bag, scored: Scored): void {
     scoreBag(this.weights, bag, scored.scores);
     scored.length = bag.size;
-    scored.knownShare = knownShareOf(this.weights.valuation, bag);
-    scored.typicality = typicalityOf(this.weights.valuation, scored);
     scored.hasEvidence ||= !this.#needsEvidence || isEvidence(bag, this.weights.terms, this.#analyser.settings);
   }
 

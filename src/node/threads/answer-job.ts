@@ -1,7 +1,7 @@
 import type { Document } from '../../base/documents.js';
 import type { Job } from '../../base/jobs.js';
 import type { DecisionOptions } from '../../model/decision.js';
-import { type Explanation, explain } from '../../model/explanation.js';
+import { type Explanation, explain } from '../../model/explain/explanation.js';
 import type { Model } from '../../model/model.js';
 import type { Prediction } from '../../model/prediction.js';
 import { receiveModel, type SentModel } from '../../model/sharing.js';

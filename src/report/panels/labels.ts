@@ -2,8 +2,8 @@ import { html } from 'hono/html';
 import { counted, grouped, percent } from '../../base/phrases.js';
 import { isMultiLabel, type LabelEvaluation } from '../../metrics/evaluation.js';
 import { accuracyName, formatInterval } from '../../metrics/wording.js';
+import { strongestTerms } from '../../model/explain/strongest-terms.js';
 import type { Model } from '../../model/model.js';
-import { strongestTerms } from '../../model/strongest-terms.js';
 import type { Measured } from '../content.js';
 import type { Examples } from '../examples.js';
 import {

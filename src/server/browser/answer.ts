@@ -1,6 +1,6 @@
 // Draws an answer with its reasons.
 import { percent } from '../../base/phrases.js';
-import type { Explanation } from '../../model/explanation.js';
+import type { Explanation } from '../../model/explain/explanation.js';
 import type { Prediction } from '../../model/prediction.js';
 import { element, one } from '../../web/browser/dom.js';
 

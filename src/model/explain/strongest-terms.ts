@@ -1,10 +1,10 @@
-import { sum } from '../base/arrays.js';
-import { displayTerm, FIELD } from '../text/terms.js';
-import { isDigest } from '../text/vocabulary/digests.js';
-import { lowerBound, termAt, termCount } from '../text/vocabulary/term-list.js';
-import type { Weights } from '../weights/weights.js';
-import { linkOf } from './classifier.js';
-import type { Model } from './model.js';
+import { sum } from '../../base/arrays.js';
+import { displayTerm, FIELD } from '../../text/terms.js';
+import { isDigest } from '../../text/vocabulary/digests.js';
+import { lowerBound, termAt, termCount } from '../../text/vocabulary/term-list.js';
+import type { Weights } from '../../weights/weights.js';
+import { linkOf } from '../classifier.js';
+import type { Model } from '../model.js';
 
 export interface StrongestTerms {
   readonly label: string;

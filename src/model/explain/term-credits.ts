@@ -6,7 +6,7 @@ import type { Range } from '../../text/options.js';
 import { displayTerm, type TermVisitor, visitExtras, visitPlainSpellings } from '../../text/terms.js';
 import { chunksOf } from '../../text/tokens/tokenise.js';
 import type { Vocabulary } from '../../text/vocabulary/bag.js';
-import type { WordCredits } from '../word-credits.js';
+import type { WordCredits } from './word-credits.js';
 
 /** A text has several character n-grams for each character, so their ids are taken a slice at a time. */
 const SLICE = 2 ** 16;

@@ -1,12 +1,12 @@
 // Naive Bayes as it is worked by hand, read back from the weights that the model predicts with.
-import type { Document } from '../base/documents.js';
-import { logPriors } from '../counts/one-of.js';
-import { displayTerm } from '../text/terms.js';
-import { termAt } from '../text/vocabulary/term-list.js';
-import { sigmoid, softplus } from '../weights/probabilities.js';
-import { valuesOf, weightOf } from '../weights/scorer.js';
-import { CountsComponent } from './components/counts.js';
-import type { Model } from './model.js';
+import type { Document } from '../../base/documents.js';
+import { logPriors } from '../../counts/one-of.js';
+import { displayTerm } from '../../text/terms.js';
+import { termAt } from '../../text/vocabulary/term-list.js';
+import { sigmoid, softplus } from '../../weights/probabilities.js';
+import { valuesOf, weightOf } from '../../weights/scorer.js';
+import { CountsComponent } from '../components/counts.js';
+import type { Model } from '../model.js';
 
 /** Every list of numbers has one for each label. */
 export interface Working {

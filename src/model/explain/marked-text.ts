@@ -1,4 +1,4 @@
-import type { Span } from '../text/tokens/tokenise.js';
+import type { Span } from '../../text/tokens/tokenise.js';
 
 /** A text with what each of its words contributes. */
 export interface MarkedText {

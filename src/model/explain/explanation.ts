@@ -1,9 +1,9 @@
-import { sum } from '../base/arrays.js';
-import type { Document } from '../base/documents.js';
-import { normalise } from '../text/tokens/normalise.js';
-import type { Classifier } from './classifier.js';
-import type { Lead } from './components/component.js';
-import { bestFirst, type DecisionOptions } from './decision.js';
+import { sum } from '../../base/arrays.js';
+import type { Document } from '../../base/documents.js';
+import { normalise } from '../../text/tokens/normalise.js';
+import type { Classifier } from '../classifier.js';
+import type { Lead } from '../components/component.js';
+import { bestFirst, type DecisionOptions } from '../decision.js';
 import type { MarkedText } from './marked-text.js';
 import { WordCredits } from './word-credits.js';
 

@@ -1,5 +1,5 @@
-import type { Analyser } from '../text/analyser.js';
-import { type Span, tokenise } from '../text/tokens/tokenise.js';
+import type { Analyser } from '../../text/analyser.js';
+import { type Span, tokenise } from '../../text/tokens/tokenise.js';
 
 /** A span is its start, its end and the number of its text. */
 const SPAN = 3;

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { sum } from '../base/arrays.js';
-import { train } from '../learn/train.js';
-import { findTerm } from '../text/vocabulary/term-list.js';
-import { weightOf } from '../weights/scorer.js';
+import { sum } from '../../base/arrays.js';
+import { train } from '../../learn/train.js';
+import { findTerm } from '../../text/vocabulary/term-list.js';
+import { weightOf } from '../../weights/scorer.js';
+import { METHODS } from '../model-data.js';
 import { explain } from './explanation.js';
 import { piecesOf } from './marked-text.js';
-import { METHODS } from './model-data.js';
 import { strongestTerms } from './strongest-terms.js';
 import { workingOf } from './working.js';
 
