@@ -5,12 +5,10 @@ import { argmax } from '../base/arrays.js';
  * facility location: it prefers a row that is typical of many others and unlike those that
  * have labels. The rows that add most come first.
  *
- * `cosines` has a list for each of the rows, and then one for each labelled row, with its cosine to each of the rows.
+ * `similarities` has a list for each of the rows, and then one for each labelled row, with its similarity to each of the rows.
  */
-export function mostCovering(cosines: readonly Float32Array[], count: number): number[] {
-  const size = cosines[0]?.length ?? 0;
-  // Squaring leaves little of the faint likeness that any two texts have.
-  const closeness = cosines.map((row) => row.map((cosine) => (cosine > 0 ? cosine * cosine : 0)));
+export function mostCovering(similarities: readonly Float32Array[], count: number): number[] {
+  const size = similarities[0]?.length ?? 0;
   const covered = new Float32Array(size);
   function cover(row: Float32Array): void {
     for (let at = 0; at < size; at++) covered[at] = Math.max(covered[at], row[at]);
@@ -20,16 +18,16 @@ export function mostCovering(cosines: readonly Float32Array[], count: number): n
     for (let at = 0; at < size; at++) gain += Math.max(0, row[at] - covered[at]);
     return gain;
   }
-  closeness.slice(size).forEach(cover);
-  const gains = closeness.slice(0, size).map(gainOf);
+  similarities.slice(size).forEach(cover);
+  const gains = similarities.slice(0, size).map(gainOf);
   const chosen: number[] = [];
   while (chosen.length < Math.min(count, size)) {
     // A gain can only shrink, so only the largest needs to be brought up to date.
     const best = argmax(gains);
-    gains[best] = gainOf(closeness[best]);
+    gains[best] = gainOf(similarities[best]);
     if (argmax(gains) !== best) continue;
     chosen.push(best);
-    cover(closeness[best]);
+    cover(similarities[best]);
     gains[best] = -1;
   }
   return chosen;

@@ -10,7 +10,7 @@ import { type RecipeOptions, TARGET_OPTIONS } from '../learn/options.js';
 import { type Recipe, toRecipe } from '../learn/recipe.js';
 import { mostCovering } from './coverage.js';
 import { isReserved } from './draw.js';
-import type { CandidateScores, Cosines, Lesson, Ranker } from './ranker.js';
+import type { CandidateScores, Lesson, Ranker, Similarities } from './ranker.js';
 import { termRanker } from './term-ranker.js';
 import { type VectorRanking, vectorRanker } from './vector-ranker.js';
 
@@ -83,7 +83,7 @@ export class Picker {
     const lesson = { ...given, labelled: this.#withoutRandomRows(given.labelled) };
     const ranked = await this.#scoresAfter(lesson);
     if (ranked === undefined) return [];
-    const { labels, scores, cosinesOf } = ranked;
+    const { labels, scores, similaritiesOf } = ranked;
     const scoresOf = (candidate: number): Float32Array =>
       scores.subarray(candidate * labels.length, (candidate + 1) * labels.length);
     const open = indices(scores.length / labels.length).filter((candidate) => !taken.has(candidate));
@@ -92,7 +92,7 @@ export class Picker {
     const length = Math.min(SHORTLIST * count, Math.max(2 * count, MOST_SHORTLISTED * open.length));
     const unsure = [...open.sort((a, b) => margins[a] - margins[b]).subarray(0, length)];
     const shortlist = this.#withoutNearCopies(unsure, given.labelled);
-    return (await variedAmong(shortlist, count, lesson.labelled, cosinesOf)).map((candidate) => {
+    return (await variedAmong(shortlist, count, lesson.labelled, similaritiesOf)).map((candidate) => {
       const own = scoresOf(candidate);
       const best = [...labels.keys()].sort((a, b) => own[b] - own[a]).slice(0, suggestionsAmong(labels.length));
       const likely = best.filter(
@@ -136,7 +136,7 @@ async function variedAmong(
   shortlist: readonly number[],
   count: number,
   labelled: readonly Row[],
-  cosinesOf: Cosines,
+  similaritiesOf: Similarities,
 ): Promise<number[]> {
   const stride = Math.ceil(labelled.length / MOST_LABELLED_COMPARED);
   const compared = labelled.filter((_, at) => at % stride === 0);
@@ -144,8 +144,8 @@ async function variedAmong(
   const chosen: number[] = [];
   for (let part = 0; part < parts; part++) {
     const some = shortlist.filter((_, at) => at % parts === part);
-    const cosines = await cosinesOf(some, compared);
-    chosen.push(...mostCovering(cosines, Math.ceil(count / parts)).map((at) => some[at]));
+    const similarities = await similaritiesOf(some, compared);
+    chosen.push(...mostCovering(similarities, Math.ceil(count / parts)).map((at) => some[at]));
   }
   return chosen.slice(0, count);
 }

@@ -9,8 +9,8 @@ export interface Lesson {
   readonly multiLabel: boolean;
 }
 
-/** For each of the candidates, and then for each of the labelled rows, its cosine to each of the candidates. */
-export type Cosines = (
+/** For each of the candidates, and then for each of the labelled rows, its likeness to each candidate, up to 1. */
+export type Similarities = (
   candidates: readonly number[],
   labelled: readonly Row[],
 ) => Float32Array[] | Promise<Float32Array[]>;
@@ -20,7 +20,7 @@ export interface CandidateScores {
   readonly labels: readonly string[];
   /** Log odds, or the like: a score for each label, for one candidate after another. */
   readonly scores: Float32Array;
-  readonly cosinesOf: Cosines;
+  readonly similaritiesOf: Similarities;
 }
 
 /** Scores the same candidates after each lesson, and prepares each text only once. */

@@ -6,13 +6,13 @@ import { type Corpus, tokenise } from '../learn/data/corpus.js';
 import { datasetOf } from '../learn/data/dataset.js';
 import type { Recipe } from '../learn/recipe.js';
 import { Trainer } from '../learn/trainer.js';
-import type { Cosines, Ranker } from './ranker.js';
-import { termCosines } from './term-cosines.js';
+import type { Ranker, Similarities } from './ranker.js';
+import { termSimilarities } from './term-similarities.js';
 
 /** Ranks by a model of the recipe's own method, in which each label's name is one more row of that label. */
 export function termRanker(candidates: readonly Row[], given: Recipe, executor: Executor, controls: Controls): Ranker {
   const characters = candidates.reduce((total, { text }) => total + text.length, 0);
-  let tokenised: { settings: string; corpus: Corpus; cosinesOf: Cosines } | undefined;
+  let tokenised: { settings: string; corpus: Corpus; similaritiesOf: Similarities } | undefined;
   return async ({ labelled, named, multiLabel }) => {
     const names = named.map((label) => ({ id: label, text: label.replaceAll('_', ' '), labels: [label] }));
     const rows = [...labelled.map((row) => ({ ...row, kept: undefined })), ...names];
@@ -26,12 +26,12 @@ export function termRanker(candidates: readonly Row[], given: Recipe, executor: 
     const settings = JSON.stringify(analyser.settings);
     if (tokenised?.settings !== settings) {
       const corpus = await tokenise({ rows: candidates, characters, executor }, analyser.settings, controls);
-      tokenised = { settings, corpus, cosinesOf: termCosines(corpus, analyser) };
+      tokenised = { settings, corpus, similaritiesOf: termSimilarities(corpus, analyser) };
     }
     const bagOf = knownBags(tokenised.corpus, terms.weights.terms);
     const scores = new Float32Array(candidates.length * labels.length);
     for (const [at, row] of candidates.entries())
       scores.set(classifier.score(row, bagOf(at)).scores, at * labels.length);
-    return { labels, scores, cosinesOf: tokenised.cosinesOf };
+    return { labels, scores, similaritiesOf: tokenised.similaritiesOf };
   };
 }

@@ -96,7 +96,7 @@ export function vectorRanker(
     return {
       labels,
       scores: scoreRows(head, vectors, indices(size)),
-      async cosinesOf(some, others) {
+      async similaritiesOf(some, others) {
         const known =
           others.length === 0 ? undefined : await vectorsOf(source, analyser, others, [], executor, controls);
         const all = [

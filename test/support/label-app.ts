@@ -6,7 +6,7 @@ import Papa from 'papaparse';
 import { onTestFinished } from 'vitest';
 import { CLI } from './command.js';
 
-export const WORDS = { billing: 'invoice refund charged', delivery: 'parcel courier late' };
+const WORDS = { billing: 'invoice refund charged', delivery: 'parcel courier late' };
 const SYLLABLES = 'ba ko mi ru te lo na si du fe'.split(' ');
 const wordOf = (number) => [...String(1000 + number)].map((digit) => SYLLABLES[digit]).join('');
 

@@ -8,10 +8,10 @@ import { termCount } from '../text/vocabulary/term-list.js';
 import { createVocabulary } from '../text/vocabulary/vocabulary.js';
 import { tfIdfOf } from '../weights/linear.js';
 import { valuesOf } from '../weights/scorer.js';
-import type { Cosines } from './ranker.js';
+import type { Similarities } from './ranker.js';
 
-/** Cosines between tf-idf vectors. The frequencies are the candidates' own, so terms that no label has yet count too. */
-export function termCosines(corpus: Corpus, analyser: Analyser): Cosines {
+/** Squared cosines between tf-idf vectors. The frequencies are the candidates' own, so terms that no label has yet count too. */
+export function termSimilarities(corpus: Corpus, analyser: Analyser): Similarities {
   const { terms } = corpus;
   const termDocuments = new Uint32Array(termCount(terms));
   for (const id of corpus.ids) termDocuments[id]++;
@@ -35,15 +35,16 @@ export function termCosines(corpus: Corpus, analyser: Analyser): Cosines {
         values[entry] = own[at];
       }
     }
-    function cosinesOf(bag: Bag): Float32Array {
+    function similaritiesOf(bag: Bag): Float32Array {
       const own = valuesOf(tfIdf, bag);
       const cosines = new Float32Array(bags.length);
       for (let at = 0; at < bag.size; at++) {
         const end = starts[bag.ids[at] + 1];
         for (let entry = starts[bag.ids[at]]; entry < end; entry++) cosines[owners[entry]] += own[at] * values[entry];
       }
-      return cosines;
+      // Squaring leaves little of the faint likeness that any two texts have.
+      return cosines.map((cosine) => cosine * cosine);
     }
-    return [...bags.map(cosinesOf), ...labelled.map((row) => cosinesOf(vocabulary.bagOf(row)))];
+    return [...bags.map(similaritiesOf), ...labelled.map((row) => similaritiesOf(vocabulary.bagOf(row)))];
   };
 }
