@@ -2,8 +2,8 @@
 // round evens the guesses out, smooths them over near texts, and fits a head to the surest.
 import { argmax } from '../../base/arrays.js';
 import type { LinearHead } from '../../model/components/head.js';
-import { fitHead, type HeadExample, scoreRows, type VectorTable } from './head.js';
-import { nearestNeighbours, visitCosines } from './neighbours.js';
+import { fitHead, type HeadExample, scoreRows, standardisationOf, type VectorTable, vectorAt } from './head.js';
+import { nearestNeighbours } from './neighbours.js';
 
 /** Encoders differ in how widely their cosines spread, so the first scores are scaled to this standard deviation. */
 const SPREAD = 2;
@@ -14,16 +14,22 @@ const SUREST = [0.5, 0.65, 0.8];
 const COST = 3;
 const BALANCING_ROUNDS = 20;
 
-/** Each text's cosine to each name, less that name's mean, because some names are near everything. */
-function firstScores(table: VectorTable, texts: number, labels: number): Float32Array {
-  const scores = new Float32Array(texts * labels);
-  const means = new Float64Array(labels);
-  const names = Array.from(means, (_, label) => texts + label);
-  visitCosines(table, texts, names, (row, cosines, start) => {
-    scores.set(cosines.subarray(start, start + labels), row * labels);
-    for (let label = 0; label < labels; label++) means[label] += cosines[start + label] / texts;
-  });
-  const centred = scores.map((score, at) => score - means[at % labels]);
+/**
+ * Each text's product with each name, less that name's mean, because some names are near everything. The names are
+ * centred among themselves, which takes out what all short phrases share.
+ */
+function firstScores(table: VectorTable, rows: readonly number[], labels: number): Float32Array {
+  const { width } = table;
+  const { centre, factors } = standardisationOf(table, rows);
+  const names = Array.from({ length: labels }, (_, label) => rows.length + label);
+  const meanName = standardisationOf(table, names).centre;
+  const weights = new Float32Array(labels * width);
+  for (const [label, row] of names.entries()) {
+    const name = vectorAt(table, row).map((value, at) => (value - meanName[at]) * factors[at]);
+    const length = Math.sqrt(name.reduce((sum, value) => sum + value * value, 0)) || 1;
+    weights.set(name.map((value, at) => (value * factors[at]) / length), label * width);
+  }
+  const centred = scoreRows({ centre: Float32Array.from(centre), weights, bias: new Float64Array(labels) }, table, rows);
   const deviation = Math.sqrt(centred.reduce((sum, score) => sum + score * score, 0) / centred.length) || 1;
   return centred.map((score) => (SPREAD * score) / deviation);
 }
@@ -39,8 +45,8 @@ function normaliseInto(probabilities: Float32Array, odds: Float32Array, factors:
   return probabilities;
 }
 
-/** Probabilities whose biases have moved halfway to those that would give all labels equal shares (Sinkhorn's scaling). */
-function evenedProbabilities(scores: Float32Array, labels: number): Float32Array {
+/** The factors that move the labels halfway to equal shares (by Sinkhorn's scaling), and the probabilities then. */
+function evened(scores: Float32Array, labels: number): { factors: Float64Array; probabilities: Float32Array } {
   const odds = scores.map((score) => Math.exp(Math.max(-40, Math.min(40, score))));
   const probabilities = new Float32Array(odds.length);
   const factors = new Float64Array(labels).fill(1);
@@ -50,7 +56,8 @@ function evenedProbabilities(scores: Float32Array, labels: number): Float32Array
     for (let at = 0; at < odds.length; at++) totals[at % labels] += probabilities[at];
     for (let label = 0; label < labels; label++) factors[label] *= odds.length / labels / labels / totals[label];
   }
-  return normaliseInto(probabilities, odds, factors.map(Math.sqrt));
+  const halfway = factors.map(Math.sqrt);
+  return { factors: halfway, probabilities: normaliseInto(probabilities, odds, halfway) };
 }
 
 /** The surest `share` of the texts that each label wins, after each text has been averaged with its neighbours. */
@@ -85,9 +92,11 @@ export function headFromNames(table: VectorTable, texts: number, labels: number)
   const rows = [...neighbours.keys()];
   let head: LinearHead | undefined;
   for (const share of SUREST) {
-    const scores = head === undefined ? firstScores(table, texts, labels) : scoreRows(head, table, rows);
-    const surest = surestOf(evenedProbabilities(scores, labels), neighbours, labels, share);
+    const scores = head === undefined ? firstScores(table, rows, labels) : scoreRows(head, table, rows);
+    const surest = surestOf(evened(scores, labels).probabilities, neighbours, labels, share);
     head = fitHead(table, [...surest, ...names], { labels, multiLabel: false, cost: COST });
   }
-  return head as LinearHead;
+  const last = head as LinearHead;
+  const { factors } = evened(scoreRows(last, table, rows), labels);
+  return { ...last, bias: last.bias.map((bias, label) => bias + Math.log(factors[label])) };
 }

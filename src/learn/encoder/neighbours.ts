@@ -5,7 +5,7 @@ import type { VectorTable } from './head.js';
  * Gives `visit` the cosines between each of the first `count` rows and each of the `others`: the one to `others[k]` is
  * at `cosines[start + k]`. Only a vector's first part counts, since that is the one that an encoder is trained to compare.
  */
-export function visitCosines(
+function visitCosines(
   { values, width, parts }: VectorTable,
   count: number,
   others: readonly number[],
