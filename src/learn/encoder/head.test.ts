@@ -53,6 +53,15 @@ describe('fitHead', () => {
     expect(Math.hypot(...errors) / Math.hypot(...head.weights)).toBeLessThan(0.05);
   });
 
+  it("keeps no mean that would give one text's vector away", () => {
+    const copies = [0, 0, 0, 0, 0].map((row) => ({ row, labels: [0] }));
+    const others = [1, 2, 3, 4, 5].map((row) => ({ row, labels: [1] }));
+    const { means, centre } = fitHead(table, [...copies, ...others], { labels: 2, multiLabel: false, cost: 30 });
+    const overall = [...centre].map((value) => expect.closeTo(value / Math.hypot(...centre), 5));
+    expect([...means.subarray(0, WIDTH)]).toEqual(overall);
+    expect([...means.subarray(WIDTH)]).not.toEqual(overall);
+  });
+
   it('learns nothing, and stays finite, when all vectors are equal', () => {
     const same = tableOf([0, 0, 0, 0], () => 0);
     const two = cycle(4, 2).map((label, row) => ({ row, labels: [label] }));

@@ -109,6 +109,36 @@ function logOddsOf(examples: readonly HeadExample[], count: number): Float64Arra
   return positives.map((own, label) => Math.log(own / (judged[label] - own)));
 }
 
+/** A mean of fewer distinct vectors, the label's name among them, would give a text's own vector away. */
+const FEWEST_FOR_MEAN = 4;
+
+/** Each label's mean vector, of length 1. A label with too few rows gets the mean of all. */
+function meansOf(
+  table: VectorTable,
+  examples: readonly HeadExample[],
+  labels: number,
+  centre: Float64Array,
+): Float32Array {
+  const { width } = table;
+  const means = new Float32Array(labels * width);
+  const distinct = Array.from({ length: labels }, () => new Set<number>());
+  for (const { row, labels: own } of examples) {
+    const vector = vectorAt(table, row);
+    const fingerprint = vector.reduce((sum, value, at) => sum + value * (at + 1), 0);
+    for (const label of own) {
+      distinct[label].add(fingerprint);
+      for (let at = 0; at < width; at++) means[label * width + at] += vector[at];
+    }
+  }
+  for (const [label, { size }] of distinct.entries()) {
+    const mean = means.subarray(label * width, (label + 1) * width);
+    if (size < FEWEST_FOR_MEAN) mean.set(centre);
+    const length = Math.sqrt(mean.reduce((sum, value) => sum + value * value, 0)) || 1;
+    for (let at = 0; at < width; at++) mean[at] /= length;
+  }
+  return means;
+}
+
 export function fitHead(table: VectorTable, examples: readonly HeadExample[], settings: HeadSettings): LinearHead {
   const { width } = table;
   const { labels, multiLabel, cost } = settings;
@@ -142,12 +172,12 @@ export function fitHead(table: VectorTable, examples: readonly HeadExample[], se
     for (let at = 0; at < width; at++) weights[label * width + at] = best[matrix.indexOf(label, at)] * factors[at];
   }
   const bias = offsets.map((offset, label) => offset + BIAS_COLUMN * best[matrix.indexOf(label, width)]);
-  return { centre: Float32Array.from(centre), weights, bias };
+  return { centre: Float32Array.from(centre), weights, bias, means: meansOf(table, examples, labels, centre) };
 }
 
 /** A score for each label, for one row after another. */
 export function scoreRows(
-  { centre, weights, bias }: LinearHead,
+  { centre, weights, bias }: Omit<LinearHead, 'means'>,
   table: VectorTable,
   rows: ArrayLike<number>,
 ): Float32Array {

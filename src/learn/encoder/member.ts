@@ -1,13 +1,13 @@
 // The head as one of the learners that `auto` blends.
 import type { Controls } from '../../base/controls.js';
-import { HeadComponent, headTypicality, isEncodable, type VectorSource } from '../../model/components/head.js';
+import { dot, HeadComponent, headTypicality, isEncodable, type VectorSource } from '../../model/components/head.js';
 import type { Analyser } from '../../text/analyser.js';
 import type { MemberFitter } from '../blend/auto.js';
 import type { Dataset } from '../data/dataset.js';
 import { meaningsOf } from '../data/label-names.js';
 import type { Task } from '../data/task.js';
 import type { Recipe } from '../recipe.js';
-import type { HeadExample } from './head.js';
+import { type HeadExample, vectorAt } from './head.js';
 import { type FittedHead, headJob } from './head-job.js';
 import { checkDescriptions, vectorsOf } from './vectors.js';
 
@@ -79,7 +79,8 @@ export async function headFitter(
         const { head, scores } = folds[fold];
         const products = head.bias.map((bias, label) => scores[position * count + label] - bias);
         scored.hasEvidence ||= typeof source === 'string' || isEncodable(analyser.clean(rows[scored.row].text));
-        scored.typicality = headTypicality(products, scored.knownShare);
+        const likenessTo = (label: number): number => dot(head.means, label * table.width, vectorAt(table, scored.row));
+        scored.typicality = headTypicality(products, likenessTo, scored.knownShare);
       },
       component: (weight) => HeadComponent.of(whole.head, weight, source),
     };

@@ -27,9 +27,16 @@ function firstScores(table: VectorTable, rows: readonly number[], labels: number
   for (const [label, row] of names.entries()) {
     const name = vectorAt(table, row).map((value, at) => (value - meanName[at]) * factors[at]);
     const length = Math.sqrt(name.reduce((sum, value) => sum + value * value, 0)) || 1;
-    weights.set(name.map((value, at) => (value * factors[at]) / length), label * width);
+    weights.set(
+      name.map((value, at) => (value * factors[at]) / length),
+      label * width,
+    );
   }
-  const centred = scoreRows({ centre: Float32Array.from(centre), weights, bias: new Float64Array(labels) }, table, rows);
+  const centred = scoreRows(
+    { centre: Float32Array.from(centre), weights, bias: new Float64Array(labels) },
+    table,
+    rows,
+  );
   const deviation = Math.sqrt(centred.reduce((sum, score) => sum + score * score, 0) / centred.length) || 1;
   return centred.map((score) => (SPREAD * score) / deviation);
 }

@@ -18,6 +18,8 @@ export interface LinearHead {
   /** One label's after another. */
   readonly weights: Float32Array;
   readonly bias: Float64Array;
+  /** The direction of each label's mean vector, laid out as the weights are. */
+  readonly means: Float32Array;
 }
 
 /** An encoder, or the name of the column that holds each document's vector. */
@@ -29,7 +31,7 @@ interface HeadHeader {
   /** Its weight in the blend, by which its scores are multiplied. */
   readonly weight: number;
   readonly bias: readonly number[];
-  /** What one unit of each row of integers stands for. The rows are each label's weights, and then the centre. */
+  /** What one unit of each row of integers stands for. The rows are each label's weights, each label's mean, and the centre. */
   readonly steps: readonly number[];
 }
 
@@ -43,16 +45,23 @@ export const encoderInput = (analyser: Analyser, { text }: Document): string =>
 export const isEncodable = (text: string): boolean => /[\p{L}\p{N}\p{So}]/u.test(text);
 
 /**
- * How much a document looks like the training texts of some label: the head's largest score without its bias, which
- * tells strange texts apart better than a probability does, raised for terms that are known.
+ * How much a document looks like the training texts of some label. It is the head's largest score without its bias,
+ * times the squared likeness of the vector to that label's mean, and is raised for terms that are known.
  */
-export function headTypicality(products: ArrayLike<number>, knownShare: number): number {
-  return Math.max(0, products[argmax(products)]) * (1 + knownShare);
+export function headTypicality(
+  products: ArrayLike<number>,
+  likenessTo: (label: number) => number,
+  knownShare: number,
+): number {
+  const best = argmax(products);
+  const likeness = Math.max(0, likenessTo(best));
+  return Math.max(0, products[best]) * likeness * likeness * (1 + knownShare);
 }
 
-function dot(integers: Int8Array, start: number, vector: Float64Array): number {
+/** The product of a vector and the row of a matrix that starts at `start`. */
+export function dot(matrix: Int8Array | Float32Array, start: number, vector: Float64Array | Float32Array): number {
   let sum = 0;
-  for (let at = 0; at < vector.length; at++) sum += integers[start + at] * vector[at];
+  for (let at = 0; at < vector.length; at++) sum += matrix[start + at] * vector[at];
   return sum;
 }
 
@@ -67,11 +76,13 @@ export class HeadComponent implements Component {
     readonly encoder?: Encoder,
   ) {}
 
-  static of({ centre, weights, bias }: LinearHead, weight: number, source: VectorSource): HeadComponent {
+  static of({ centre, weights, bias, means }: LinearHead, weight: number, source: VectorSource): HeadComponent {
     const width = centre.length;
-    const integers = new Int8Array(weights.length + width);
-    const steps = [...bias, 0].map((_, row) => {
-      const values = row < bias.length ? weights.subarray(row * width, (row + 1) * width) : centre;
+    const floats = new Float32Array(2 * weights.length + width);
+    for (const [part, rows] of [weights, means, centre].entries()) floats.set(rows, part * weights.length);
+    const integers = new Int8Array(floats.length);
+    const steps = Array.from({ length: 2 * bias.length + 1 }, (_, row) => {
+      const values = floats.subarray(row * width, (row + 1) * width);
       const step = values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-20) / 127;
       integers.set(
         values.map((value) => Math.round(value / step)),
@@ -114,14 +125,17 @@ export class HeadComponent implements Component {
     const { weight, steps, vectorColumn = '' } = header;
     const bias = Float64Array.from(header.bias, (value) => weight * value);
     const width = integers.length / steps.length;
-    const centre = Float64Array.from(integers.subarray(-width), (value) => value * steps[bias.length]);
+    const centre = Float64Array.from(integers.subarray(-width), (value) => value * steps[2 * bias.length]);
     const centred = new Float64Array(width);
     const lacksVector = (document: Document): boolean => !encoder && !vectorValueOf(document, vectorColumn);
+    const vectorOf = (document: Document): Float32Array =>
+      encoder?.vectorOf(encoderInput(analyser, document)) ?? givenVector(document, vectorColumn, width);
+    const productWith = (row: number, vector: Float32Array | Float64Array): number =>
+      steps[row] * dot(integers, row * width, vector);
     /** Each label's weights · (vector − centre). */
-    function productsOf(document: Document): Float64Array {
-      const vector = encoder?.vectorOf(encoderInput(analyser, document)) ?? givenVector(document, vectorColumn, width);
+    function productsOf(vector: Float32Array): Float64Array {
       for (let at = 0; at < width; at++) centred[at] = vector[at] - centre[at];
-      return bias.map((_, label) => steps[label] * dot(integers, label * width, centred));
+      return bias.map((_, label) => productWith(label, centred));
     }
     return {
       bias,
@@ -129,16 +143,21 @@ export class HeadComponent implements Component {
       addScores(document, scored) {
         // A blank row, or one that could not be read, is no error. It has no evidence.
         const isBlank = lacksVector(document) && document.text === '';
-        const products = isBlank ? bias.map(() => 0) : productsOf(document);
+        const vector = isBlank ? Float32Array.from(centre) : vectorOf(document);
+        const products = productsOf(vector);
         for (let label = 0; label < bias.length; label++)
           scored.scores[label] += weight * products[label] + bias[label];
         scored.hasEvidence ||= encoder === undefined ? !isBlank : isEncodable(analyser.clean(document.text));
-        scored.typicality = headTypicality(products, scored.knownShare);
+        scored.typicality = headTypicality(
+          products,
+          (label) => productWith(bias.length + label, vector),
+          scored.knownShare,
+        );
       },
       explain(document, lead, credits) {
         // A report colours the words of a text whose vector it no longer has.
         if (lacksVector(document)) return;
-        if (encoder === undefined) return credits.add('(vector)', weight * lead(productsOf(document)));
+        if (encoder === undefined) return credits.add('(vector)', weight * lead(productsOf(vectorOf(document))));
         const weightsAt = (at: number): Float64Array =>
           bias.map((_, label) => steps[label] * integers[label * width + at]);
         const direction = centre.map((_, at) => weight * lead(weightsAt(at)));
@@ -161,7 +180,7 @@ export class HeadComponent implements Component {
       vectorColumn: optional(string),
       weight: real,
       bias: array(real, labels.length),
-      steps: array(real, labels.length + 1),
+      steps: array(real, 2 * labels.length + 1),
     })(decodeJson(first));
     const hasSource = header.encoder ? isEncoderName(header.encoder) : header.vectorColumn !== undefined;
     check(hasSource && bytes?.length > 0 && bytes.length % header.steps.length === 0, 'its head is malformed');
