@@ -68,6 +68,9 @@ export function modelWeightOf({ sample }: ShareSums): number {
 /** A sample can miss all of a model's few mistakes on a rare label, so this many are assumed beside those that it has. */
 const ASSUMED_MISTAKES = 2;
 
+/** The residuals hide that the models and their weight were fitted on the same rows, so only part of the gain is counted. */
+const GAIN_COUNTED = 0.75;
+
 /**
  * The known rows count as they are. The share of the others is the mean guess plus the sample's mean residual. Its
  * interval is Wilson's, for as many labelled rows as would be equally precise without a model.
@@ -82,7 +85,7 @@ export function estimateShare({ known, knownPositives, sample, unknown }: ShareS
   const residual = Math.max(0, truth - 2 * weight * joint + weight ** 2 * guess);
   const gain = (truth + ASSUMED_MISTAKES) / (residual + ASSUMED_MISTAKES);
   // The unknown rows are a finite set too, so their own share strays from the sample's for both reasons.
-  const worth = gain * ratio(sample.rows * unknown.rows, sample.rows + unknown.rows);
+  const worth = (1 + GAIN_COUNTED * (gain - 1)) * ratio(sample.rows * unknown.rows, sample.rows + unknown.rows);
   const [low, high] = wilsonInterval(share * worth, worth);
   const ofAll = (ofUnknown: number): number => (knownPositives + unknown.rows * ofUnknown) / (known + unknown.rows);
   return { share: ofAll(share), low: ofAll(low), high: ofAll(high) };
