@@ -1,5 +1,3 @@
-/** Work rests for this many times as long as it took, so that two hours of labelling do not drain a laptop. */
-const REST_PER_WORK = 2;
 const LONGEST_REST_MS = 10_000;
 
 /** Work that is done again after changes, one run at a time. Changes during a run or a rest share the next run. */
@@ -10,10 +8,10 @@ export class Background {
   #isStale = false;
   #isStopped = false;
 
-  /** `work` reports its own failures, and never rejects. */
+  /** `work` reports its own failures, and never rejects. It then rests, so that two hours of labelling spare a laptop. */
   constructor(
     private readonly work: () => Promise<void>,
-    private readonly shortestRest: number,
+    private readonly rest: { readonly shortestMs: number; readonly timesTheWork: number },
   ) {}
 
   request(): void {
@@ -39,7 +37,8 @@ export class Background {
     this.#isStale = false;
     const start = performance.now();
     this.#running = this.work().then(() => {
-      const rest = Math.min(LONGEST_REST_MS, Math.max(this.shortestRest, REST_PER_WORK * (performance.now() - start)));
+      const { shortestMs, timesTheWork } = this.rest;
+      const rest = Math.min(LONGEST_REST_MS, Math.max(shortestMs, timesTheWork * (performance.now() - start)));
       this.#timer = setTimeout(() => {
         this.#isBusy = false;
         if (this.#isStale) this.request();

@@ -8,13 +8,13 @@ import { cardOf, hasShortTexts } from './session/cards.js';
 import type { Session } from './session/session.js';
 import type { LabelledTable } from './store/table.js';
 
-const TABLE_REST_MS = 2000;
-const TRAINING_REST_MS = 300;
+const TABLE_REST = { shortestMs: 2000, timesTheWork: 10 };
+const TRAINING_REST = { shortestMs: 300, timesTheWork: 2 };
 
 /** A running app without its HTTP: a session, and the table and the advice that follow it in the background. */
 export class Workspace {
-  readonly #saving = new Background(() => this.#writeTable(), TABLE_REST_MS);
-  readonly #advising = new Background(() => this.advisor.update(), TRAINING_REST_MS);
+  readonly #saving = new Background(() => this.#writeTable(), TABLE_REST);
+  readonly #advising = new Background(() => this.advisor.update(), TRAINING_REST);
   #tableFailure: unknown;
 
   /** `trainFlags` are what `train` needs to read the table and to learn as the app does. */
