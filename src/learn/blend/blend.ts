@@ -1,6 +1,8 @@
+import { indices } from '../../base/arrays.js';
 import { mean } from '../../metrics/statistics.js';
 import { CandidateList } from '../calibration/candidates.js';
-import { fitLogistic, type LogisticFit, type WeightPrior } from '../calibration/logistic.js';
+import type { LogisticFit } from '../calibration/log-loss.js';
+import { fitLogistic, type WeightPrior } from '../calibration/logistic.js';
 import type { Task } from '../data/task.js';
 import type { HeldOutPlan } from '../folds/held-out.js';
 
@@ -59,13 +61,13 @@ export function fitBlends(task: Task, plan: HeldOutPlan, tables: readonly ScoreT
   // The weights say which rows matter more, and not that there is more evidence, so they are scaled to a mean of 1.
   const meanWeight = mean(rowWeights);
   const problem = {
-    candidates,
-    rowWeights: rowWeights.map((weight) => weight / meanWeight),
+    candidates: candidates.finish(),
+    rowWeights: new Float64Array(rowWeights).map((weight) => weight / meanWeight),
     multiLabel: task.multiLabel,
     prior: tables.map(({ prior }) => prior),
     biasDeviations,
   };
-  const all = [...foldOf.keys()];
+  const all = indices(foldOf.length);
   const whole = fitLogistic({ ...problem, rows: all });
   const without = (fold: number): LogisticFit =>
     plan.folds.length === 1

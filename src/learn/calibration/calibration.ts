@@ -1,7 +1,7 @@
-import { argmax } from '../../base/arrays.js';
+import { argmax, indices } from '../../base/arrays.js';
 import { type Calibration, narrowed, UNCALIBRATED } from '../../model/policy.js';
 import { UNLEARNED } from '../folds/held-out.js';
-import { CandidateList } from './candidates.js';
+import { CandidateList, type Candidates } from './candidates.js';
 import { fitLogistic } from './logistic.js';
 import { type Sample, type SampleRow, validRows } from './sample.js';
 
@@ -22,16 +22,42 @@ export interface ScoreTraits extends Pick<Calibration, 'shifts'> {
 }
 
 /** The rows' likeliest labels, each with its score, and each row's highest score. */
-function candidatesOf(rows: readonly SampleRow[], { shifts }: ScoreTraits): { list: CandidateList; highest: number[] } {
+function candidatesOf(rows: readonly SampleRow[], { shifts }: ScoreTraits): { list: Candidates; highest: number[] } {
   const list = new CandidateList(1);
+  const shifted = new Float64Array(rows[0]?.scores.length ?? 0);
+  const scoreOf = (label: number): number => shifted[label];
   const highest = rows.map(({ scores, truth, unjudged }) => {
-    const shifted = scores.map((score, label) => (score === UNLEARNED ? -Infinity : score + (shifts?.[label] ?? 0)));
+    for (let label = 0; label < shifted.length; label++)
+      shifted[label] = scores[label] === UNLEARNED ? -Infinity : scores[label] + (shifts?.[label] ?? 0);
     const best = shifted[argmax(shifted)];
     for (const label of unjudged) shifted[label] = -Infinity;
-    list.add(shifted, truth, (label) => shifted[label]);
+    list.add(shifted, truth, scoreOf);
     return best;
   });
-  return { list, highest };
+  return { list: list.finish(), highest };
+}
+
+/** The candidates under one shape. Each has its score and, with many labels a document, the two features of its rank. */
+function reshaped(
+  { list, highest }: ReturnType<typeof candidatesOf>,
+  rows: readonly SampleRow[],
+  { lengthPower, gapPower }: Pick<Calibration, 'lengthPower' | 'gapPower'>,
+  multiLabel: boolean,
+): Candidates {
+  const { starts, labels, isTrue, weights, features: scores } = list;
+  const width = multiLabel ? 3 : 1;
+  const features = new Float64Array(width * scores.length);
+  for (let row = 0; row < rows.length; row++) {
+    const divisor = Math.max(1, rows[row].length) ** lengthPower;
+    for (let entry = starts[row]; entry < starts[row + 1]; entry++) {
+      features[width * entry] = narrowed(scores[entry], highest[row], gapPower) / divisor;
+      if (!multiLabel) continue;
+      const gap = scores[entry] - highest[row];
+      features[width * entry + 1] = gap / divisor;
+      features[width * entry + 2] = Number(gap === 0);
+    }
+  }
+  return { width, starts, labels, isTrue, weights, features };
 }
 
 /**
@@ -41,28 +67,20 @@ function candidatesOf(rows: readonly SampleRow[], { shifts }: ScoreTraits): { li
 export function fitCalibration(sample: Sample, traits: ScoreTraits): Calibration {
   const multiLabel = sample.link === 'sigmoid';
   const rows = validRows(sample).filter(({ truth, scores }) => multiLabel || scores[truth[0]] !== UNLEARNED);
-  const { list, highest } = candidatesOf(rows, traits);
+  const plain = candidatesOf(rows, traits);
   let best = { calibration: UNCALIBRATED.calibration, loss: Infinity };
   const gapPowers = multiLabel ? [1] : GAP_POWERS;
   const shapes = gapPowers.flatMap((gapPower) => traits.lengthPowers.map((lengthPower) => ({ lengthPower, gapPower })));
   for (const { lengthPower, gapPower } of shapes) {
     // Where one power has not helped, a lower one will not.
     if (GAP_POWERS.indexOf(gapPower) > GAP_POWERS.indexOf(best.calibration.gapPower) + 1) break;
-    const [scores, features]: number[][] = [[], []];
-    for (const [row, { length }] of rows.entries()) {
-      const divisor = Math.max(1, length) ** lengthPower;
-      for (let entry = list.starts[row]; entry < list.starts[row + 1]; entry++) {
-        const gap = list.features[entry] - highest[row];
-        scores.push(narrowed(list.features[entry], highest[row], gapPower) / divisor);
-        if (multiLabel) features.push(scores[entry], gap / divisor, Number(gap === 0));
-      }
-    }
+    const candidates = reshaped(plain, rows, { lengthPower, gapPower }, multiLabel);
     // The search starts where typical scores give moderate odds: from saturated ones, Newton's steps are wild.
-    const mean = 2 / (spreadOf(scores, list.starts, multiLabel) || 1);
+    const mean = 2 / (spreadOf(candidates, multiLabel) || 1);
     const rankPriors = [{ mean: RANK_PRIOR.mean * mean, deviation: RANK_PRIOR.deviation * mean }, RANK_PRIOR];
     const { weights, loss } = fitLogistic({
-      candidates: multiLabel ? { ...list, width: 3, features } : { ...list, features: scores },
-      rows: [...rows.keys()],
+      candidates,
+      rows: indices(rows.length),
       multiLabel,
       prior: [{ mean, deviation: 2 * mean }, ...(multiLabel ? rankPriors : [])],
       biasDeviations: new Float64Array(sample.labels.length),
@@ -75,11 +93,18 @@ export function fitCalibration(sample: Sample, traits: ScoreTraits): Calibration
 }
 
 /** The mean size of a score or, where labels compete, of the lead of a row's best score over its second. */
-function spreadOf(scores: readonly number[], starts: readonly number[], multiLabel: boolean): number {
+function spreadOf({ width, starts, features }: Candidates, multiLabel: boolean): number {
   let total = 0;
   for (let row = 0; row + 1 < starts.length; row++) {
-    const [first = 0, second = first] = scores.slice(starts[row], starts[row + 1]).sort((a, b) => b - a);
-    total += multiLabel ? Math.abs(first) : first - second;
+    let first = -Infinity;
+    let second = -Infinity;
+    for (let entry = starts[row]; entry < starts[row + 1]; entry++) {
+      second = Math.max(second, Math.min(first, features[width * entry]));
+      first = Math.max(first, features[width * entry]);
+    }
+    const spread = multiLabel ? Math.abs(first) : first - second;
+    // A row with too few candidates has none.
+    if (Number.isFinite(spread)) total += spread;
   }
   return total / (starts.length - 1);
 }

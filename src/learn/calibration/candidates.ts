@@ -5,53 +5,68 @@
 export interface Candidates {
   /** Scores for each candidate. */
   readonly width: number;
-  readonly starts: readonly number[];
-  readonly labels: readonly number[];
-  readonly isTrue: readonly boolean[];
-  readonly weights: readonly number[];
-  readonly features: readonly number[];
+  readonly starts: Int32Array;
+  readonly labels: Int32Array;
+  /** 1 or 0. */
+  readonly isTrue: Uint8Array;
+  readonly weights: Float64Array;
+  readonly features: Float64Array;
 }
 
 const LIKELIEST = 12;
 const SAMPLED = 12;
 
-export class CandidateList implements Candidates {
-  readonly width: number;
-  readonly starts: number[] = [0];
-  readonly labels: number[] = [];
-  readonly isTrue: boolean[] = [];
-  readonly weights: number[] = [];
-  readonly features: number[] = [];
+/** Collects candidates row by row. */
+export class CandidateList {
+  readonly #width: number;
+  readonly #starts: number[] = [0];
+  readonly #labels: number[] = [];
+  readonly #isTrue: number[] = [];
+  readonly #weights: number[] = [];
+  readonly #features: number[] = [];
+  readonly #top = new Float64Array(LIKELIEST + 1);
 
   constructor(width: number) {
-    this.width = width;
+    this.#width = width;
   }
 
   /** `ranks` orders the row's labels, and is -Infinity for one that its fold did not learn. */
   add(ranks: Float64Array, truth: readonly number[], featureOf: (label: number, feature: number) => number): void {
     const stride = Math.max(1, Math.floor((ranks.length - LIKELIEST) / SAMPLED));
-    const cutoff = stride === 1 ? -Infinity : largest(ranks, LIKELIEST);
+    const cutoff = stride === 1 ? -Infinity : this.#cutoffOf(ranks);
     for (let label = 0; label < ranks.length; label++) {
       const isTrue = truth.includes(label);
       const isSure = isTrue || ranks[label] > cutoff;
-      if (ranks[label] === -Infinity || !(isSure || (label + this.starts.length) % stride === 0)) continue;
-      this.labels.push(label);
-      this.isTrue.push(isTrue);
-      this.weights.push(isSure ? 1 : stride);
-      for (let feature = 0; feature < this.width; feature++) this.features.push(featureOf(label, feature));
+      if (ranks[label] === -Infinity || !(isSure || (label + this.#starts.length) % stride === 0)) continue;
+      this.#labels.push(label);
+      this.#isTrue.push(isTrue ? 1 : 0);
+      this.#weights.push(isSure ? 1 : stride);
+      for (let feature = 0; feature < this.#width; feature++) this.#features.push(featureOf(label, feature));
     }
-    this.starts.push(this.labels.length);
+    this.#starts.push(this.#labels.length);
   }
-}
 
-/** The value that has `count` others above it. */
-function largest(values: Float64Array, count: number): number {
-  const top = new Float64Array(count + 1).fill(-Infinity);
-  for (const value of values) {
-    if (value <= top[count]) continue;
-    let at = count;
-    for (; at > 0 && top[at - 1] < value; at--) top[at] = top[at - 1];
-    top[at] = value;
+  finish(): Candidates {
+    return {
+      width: this.#width,
+      starts: new Int32Array(this.#starts),
+      labels: new Int32Array(this.#labels),
+      isTrue: new Uint8Array(this.#isTrue),
+      weights: new Float64Array(this.#weights),
+      features: new Float64Array(this.#features),
+    };
   }
-  return top[count];
+
+  /** The rank that has the likeliest labels above it. */
+  #cutoffOf(ranks: Float64Array): number {
+    const top = this.#top.fill(-Infinity);
+    for (let label = 0; label < ranks.length; label++) {
+      const rank = ranks[label];
+      if (rank <= top[LIKELIEST]) continue;
+      let at = LIKELIEST;
+      for (; at > 0 && top[at - 1] < rank; at--) top[at] = top[at - 1];
+      top[at] = rank;
+    }
+    return top[LIKELIEST];
+  }
 }

@@ -1,5 +1,5 @@
 // What valid texts look like to a model, and how texts that fit no label differ from them.
-import { argmax } from '../../base/arrays.js';
+import { argmax, indices } from '../../base/arrays.js';
 import { Decider } from '../../model/decision.js';
 import { type DecisionPolicy, fitFeatures } from '../../model/policy.js';
 import { CandidateList } from './candidates.js';
@@ -38,8 +38,8 @@ export function fitOutside({ labels, link, rows }: Sample, policy: DecisionPolic
     candidates.add(Float64Array.of(0), row.source.isOutside ? [] : [0], (_, feature) => features[feature]);
   }
   const { weights } = fitLogistic({
-    candidates,
-    rows: [...answerable.keys()],
+    candidates: candidates.finish(),
+    rows: indices(answerable.length),
     multiLabel: true,
     prior: [FIT_PRIOR, FIT_PRIOR],
     biasDeviations: new Float64Array(1),
