@@ -24,6 +24,13 @@ export function accumulate(starts: Uint32Array): Uint32Array {
   return starts;
 }
 
+/** The values at these positions, in this order. A typed array's own `map` takes several times as long. */
+export function picked(values: Uint32Array, positions: Uint32Array): Uint32Array {
+  const found = new Uint32Array(positions.length);
+  for (let at = 0; at < positions.length; at++) found[at] = values[positions[at]];
+  return found;
+}
+
 export function positionsAboveZero(values: Uint32Array): Uint32Array {
   const positions = new Uint32Array(values.length);
   let count = 0;

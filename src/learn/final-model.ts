@@ -44,8 +44,12 @@ function methodOf({ task, recipe, learner }: Finishing, rows: number): string {
 
 function heldOutSample({ task, learner, onUnmet }: Finishing, learned: Learned, pruning: number): Sample {
   const { rows, groupOf } = task.dataset;
-  const scored = learner.heldOut(pruning).map(({ row, ...found }) => ({
-    ...found,
+  const scored = learner.heldOut(pruning).map(({ row, scores, length, hasEvidence, knownShare, typicality }) => ({
+    scores,
+    length,
+    hasEvidence,
+    knownShare,
+    typicality,
     source: rows[row],
     truth: task.truthOf(row),
     unjudged: task.unjudgedOf(row),

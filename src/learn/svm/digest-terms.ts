@@ -1,9 +1,11 @@
+import { picked } from '../../base/arrays.js';
 import { hasWordCharacter } from '../../text/evidence.js';
 import { RULE } from '../../text/terms.js';
 import { MOST_DIGEST_BYTES, writeDigest } from '../../text/vocabulary/digests.js';
 import { compareTerms, pickTerms, type TermList } from '../../text/vocabulary/term-list.js';
 import { sortedIds } from '../../text/vocabulary/term-order.js';
 import type { Linear } from '../../weights/linear.js';
+import type { SparseWeights } from '../../weights/weights.js';
 
 /** The same list, no longer sorted, with a digest for each term of one document. Rules and punctuation hide nothing. */
 function digested({ terms, termDocuments }: Linear): TermList {
@@ -18,26 +20,29 @@ function digested({ terms, termDocuments }: Linear): TermList {
   return { bytes, starts };
 }
 
+/** The weights of the terms with these ids, in this order. */
+function pickWeights(sparse: SparseWeights, ids: Uint32Array): SparseWeights {
+  const starts = new Uint32Array(ids.length + 1);
+  const labels = new Uint16Array(sparse.labels.length);
+  const values = new Float64Array(sparse.values.length);
+  for (let at = 0, size = 0; at < ids.length; starts[++at] = size) {
+    for (let entry = sparse.starts[ids[at]]; entry < sparse.starts[ids[at] + 1]; entry++) {
+      labels[size] = sparse.labels[entry];
+      values[size++] = sparse.values[entry];
+    }
+  }
+  return { starts, labels: labels.subarray(0, starts[ids.length]), values: values.subarray(0, starts[ids.length]) };
+}
+
 /** The same model, in which a term that only one row has can be looked up but not read. */
 export function withDigests(linear: Linear): Linear {
   const terms = digested(linear);
   // About one pair of 100,000 terms shares a digest. The first of the two keeps it.
   const ids = sortedIds(terms).filter((id, at, all) => at === 0 || compareTerms(terms, all[at - 1], terms, id) !== 0);
-  const { sparse } = linear;
-  const starts = new Uint32Array(ids.length + 1);
-  const entries = new Uint32Array(sparse.values.length);
-  for (let at = 0, size = 0; at < ids.length; starts[++at] = size) {
-    for (let entry = sparse.starts[ids[at]]; entry < sparse.starts[ids[at] + 1]; entry++) entries[size++] = entry;
-  }
-  const size = starts[ids.length];
   return {
     ...linear,
     terms: pickTerms(terms, ids),
-    termDocuments: ids.map((id) => linear.termDocuments[id]),
-    sparse: {
-      starts,
-      labels: sparse.labels.subarray(0, size).map((_, at) => sparse.labels[entries[at]]),
-      values: sparse.values.subarray(0, size).map((_, at) => sparse.values[entries[at]]),
-    },
+    termDocuments: picked(linear.termDocuments, ids),
+    sparse: pickWeights(linear.sparse, ids),
   };
 }

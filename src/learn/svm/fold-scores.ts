@@ -28,7 +28,9 @@ function keepKnown(corpus: Corpus, row: number, termDocuments: Uint32Array, firs
     unknown += lacking;
     unknownCharacters += Number(id < firstExtra) * lacking;
   }
-  Object.assign(known, { size, unknown, unknownCharacters });
+  known.size = size;
+  known.unknown = unknown;
+  known.unknownCharacters = unknownCharacters;
 }
 
 /** Scores a fold's held-out rows with a model over the corpus's ids, just as the stored model would score their text. */
@@ -41,25 +43,35 @@ export function scoreFold(
   const weights = withRows(weightsOf(linear));
   const firstExtra = lowerBound(corpus.terms, FIELD);
   const longest = heldOut.reduce((most, row) => Math.max(most, corpus.starts[row + 1] - corpus.starts[row]), 0);
-  const known: Bag = { size: 0, ids: new Uint32Array(longest), counts: new Uint32Array(longest), unknown: 0 };
+  const known: Bag = {
+    size: 0,
+    ids: new Uint32Array(longest),
+    counts: new Uint32Array(longest),
+    unknown: 0,
+    unknownCharacters: 0,
+  };
   const all = new Float64Array(heldOut.length * isLearned.length);
   return Array.from(heldOut, (row, position) => {
     keepKnown(corpus, row, linear.termDocuments, firstExtra, known);
     const scores = all.subarray(position * isLearned.length, (position + 1) * isLearned.length);
     scoreBag(weights, known, scores);
     for (let label = 0; label < scores.length; label++) if (!isLearned[label]) scores[label] = UNLEARNED;
-    const found = { scores, length: known.size, knownShare: knownShareOf(weights.valuation, known) };
-    return {
-      row,
-      ...found,
-      typicality: typicalityOf(weights.valuation, found, UNLEARNED),
-      hasEvidence: isEvidence(known, corpus.terms, text),
-    };
+    const knownShare = knownShareOf(weights.valuation, known);
+    const hasEvidence = isEvidence(known, corpus.terms, text);
+    const scored = { row, scores, length: known.size, knownShare, typicality: 0, hasEvidence };
+    scored.typicality = typicalityOf(weights.valuation, scored, UNLEARNED);
+    return scored;
   });
 }
 
 /** Leads within about this many units of log odds of zero count as partly changed. */
 const BLUR = 0.25;
+
+function leadOf(best: number, scores: Float64Array): number {
+  let rival = UNLEARNED;
+  for (let label = 0; label < scores.length; label++) if (label !== best) rival = Math.max(rival, scores[label]);
+  return scores[best] - rival;
+}
 
 /**
  * The share of rows whose best label differs between two scorings. A sample holds only a few such rows, so they are
@@ -69,9 +81,7 @@ export function changedShare(before: readonly HeldOutRow[], after: readonly Held
   let changed = 0;
   for (const [at, { scores }] of before.entries()) {
     const best = argmax(scores);
-    const leadIn = (all: Float64Array): number =>
-      all[best] - all.reduce((most, score, label) => (label === best ? most : Math.max(most, score)), UNLEARNED);
-    changed += Math.abs(sigmoid(leadIn(scores) / BLUR) - sigmoid(leadIn(after[at].scores) / BLUR));
+    changed += Math.abs(sigmoid(leadOf(best, scores) / BLUR) - sigmoid(leadOf(best, after[at].scores) / BLUR));
   }
   return changed / before.length;
 }

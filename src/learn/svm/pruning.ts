@@ -1,4 +1,4 @@
-import { positionsAboveZero } from '../../base/arrays.js';
+import { picked, positionsAboveZero } from '../../base/arrays.js';
 import { pickTerms } from '../../text/vocabulary/term-list.js';
 import type { Linear } from '../../weights/linear.js';
 import { importanceOf, importancesOf } from './importance.js';
@@ -48,7 +48,7 @@ export function compact(linear: Linear): Linear {
   return {
     ...linear,
     terms: pickTerms(terms, ids),
-    termDocuments: ids.map((term) => termDocuments[term]),
+    termDocuments: picked(termDocuments, ids),
     sparse: { starts, labels: sparse.labels.slice(), values: sparse.values.slice() },
   };
 }

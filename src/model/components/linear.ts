@@ -26,6 +26,14 @@ function headerShape(labels: number): Shape<LinearHeader> {
 
 const MOST_CODE = 2 ** 32 - 1;
 
+/** A weight is stored as its number of steps, with the sign in the lowest bit. */
+function codesOf(weights: Float64Array, step: number): Float64Array {
+  const codes = new Float64Array(weights.length);
+  for (let at = 0; at < codes.length; at++)
+    codes[at] = 2 * Math.round(Math.abs(weights[at]) / step) + Number(weights[at] < 0);
+  return codes;
+}
+
 /** The sparse learners of `auto` or `svm`, added into one table of weights over tf-idf values. */
 export class LinearComponent implements TermsComponent {
   readonly kind = 'linear';
@@ -48,12 +56,15 @@ export class LinearComponent implements TermsComponent {
     return new TermScorer(weightsOf(this.linear), analyser);
   }
 
-  /** A weight is stored as its number of steps, with the sign in the lowest bit. */
   encode(): Sections {
     const { terms, termDocuments, sparse, step, bias, perLabel } = this.linear;
     const header = headerShape(bias.length)({ ...this.linear, bias: [...bias], perLabel: [...perLabel] });
-    const codes = sparse.values.map((weight) => 2 * Math.round(Math.abs(weight) / step) + (weight < 0 ? 1 : 0));
-    const parts = [...encodeTerms(terms), encodeNumbers(termDocuments), ...encodeShape(sparse), encodeNumbers(codes)];
+    const parts = [
+      ...encodeTerms(terms),
+      encodeNumbers(termDocuments),
+      ...encodeShape(sparse),
+      encodeNumbers(codesOf(sparse.values, step)),
+    ];
     return { linear: [encodeJson(header), ...parts] };
   }
 

@@ -13,35 +13,65 @@ function insertionSort(terms: TermList, ids: Uint32Array, from: number, to: numb
   }
 }
 
-/** The ids of distinct terms in the canonical order, by a radix sort from the first byte. */
-export function sortedIds(terms: TermList): Uint32Array {
-  const { bytes, starts } = terms;
-  const ids = indices(termCount(terms));
-  const spare = new Uint32Array(ids.length);
-  const keys = new Uint8Array(ids.length);
-  const buckets = new Uint32Array(256);
-  const pending = [[0, ids.length, 0]];
-  for (let range = pending.pop(); range !== undefined; range = pending.pop()) {
-    const [from, to, depth] = range;
-    buckets.fill(0);
-    for (let at = from; at < to; at++) {
-      const position = starts[ids[at]] + depth;
-      // No term holds a zero byte, so zero can stand for a term's end.
-      keys[at] = position < starts[ids[at] + 1] ? bytes[position] : 0;
-      buckets[keys[at]]++;
+/** A radix sort from the first byte. */
+class TermSort {
+  readonly ids: Uint32Array;
+  /** The ranges that are still to sort: where each starts and ends, and how many bytes its terms share. */
+  readonly pending: [from: number, to: number, depth: number][];
+  readonly #terms: TermList;
+  readonly #spare: Uint32Array;
+  readonly #keys: Uint8Array;
+  readonly #buckets = new Uint32Array(256);
+
+  constructor(terms: TermList) {
+    this.#terms = terms;
+    this.ids = indices(termCount(terms));
+    this.#spare = new Uint32Array(this.ids.length);
+    this.#keys = new Uint8Array(this.ids.length);
+    this.pending = [[0, this.ids.length, 0]];
+  }
+
+  /** Orders a range by one byte. Small buckets are finished at once. */
+  split(from: number, to: number, depth: number): void {
+    this.#count(from, to, depth);
+    this.#distribute(from, to);
+    const ends = this.#buckets;
+    for (let key = 1; key < 256; key++) {
+      const size = ends[key] - ends[key - 1];
+      if (size > SMALL_BUCKET) this.pending.push([ends[key - 1], ends[key], depth + 1]);
+      else if (size > 1) insertionSort(this.#terms, this.ids, ends[key - 1], ends[key], depth + 1);
     }
+  }
+
+  #count(from: number, to: number, depth: number): void {
+    const { bytes, starts } = this.#terms;
+    const buckets = this.#buckets.fill(0);
+    for (let at = from; at < to; at++) {
+      const id = this.ids[at];
+      // No term holds a zero byte, so zero can stand for a term's end.
+      const key = starts[id] + depth < starts[id + 1] ? bytes[starts[id] + depth] : 0;
+      this.#keys[at] = key;
+      this.#spare[at] = id;
+      buckets[key]++;
+    }
+  }
+
+  /** Turns each bucket's size into its end. */
+  #distribute(from: number, to: number): void {
+    const buckets = this.#buckets;
     for (let key = 0, next = from; key < 256; key++) {
       next += buckets[key];
       buckets[key] = next - buckets[key];
     }
-    for (let at = from; at < to; at++) spare[buckets[keys[at]]++] = ids[at];
-    ids.set(spare.subarray(from, to), from);
-    for (let key = 1; key < 256; key++) {
-      if (buckets[key] - buckets[key - 1] > SMALL_BUCKET) pending.push([buckets[key - 1], buckets[key], depth + 1]);
-      else insertionSort(terms, ids, buckets[key - 1], buckets[key], depth + 1);
-    }
+    for (let at = from; at < to; at++) this.ids[buckets[this.#keys[at]]++] = this.#spare[at];
   }
-  return ids;
+}
+
+/** The ids of distinct terms in the canonical order. */
+export function sortedIds(terms: TermList): Uint32Array {
+  const sort = new TermSort(terms);
+  for (let range = sort.pending.pop(); range !== undefined; range = sort.pending.pop()) sort.split(...range);
+  return sort.ids;
 }
 
 /** Turns "which id is at each position" into "at which position is each id". */
