@@ -105,7 +105,7 @@ export class Trainer {
     return (await this.#train(recipe, rows, { signal: this.#controls.signal }, { onUnmet })).model;
   }
 
-  /** Trains on all rows, and says what it meets. */
+  /** Trains on all rows, and says what it meets. It uses up the tokenised rows, so it is best called last. */
   async train(recipe: Recipe): Promise<Trained> {
     const { rows, labels, groupOf, copyOf } = this.#dataset;
     // A misspelt label is refused before the work.
@@ -123,7 +123,7 @@ export class Trainer {
       rows.filter(({ isOutside }) => !isOutside),
     );
     return {
-      ...(await this.#train(recipe, indices(rows.length), this.#controls, { seen })),
+      ...(await this.#train(recipe, indices(rows.length), this.#controls, { seen, isLast: true })),
       groups: new Set(groupOf).size,
     };
   }
@@ -132,7 +132,7 @@ export class Trainer {
     recipe: Recipe,
     rows: Uint32Array,
     controls: Controls,
-    extras: Pick<Finishing, 'seen' | 'onUnmet'>,
+    { isLast = false, ...extras }: Pick<Finishing, 'seen' | 'onUnmet'> & { isLast?: boolean },
   ): Promise<Trained> {
     const dataset = this.#dataset;
     const tokenised = await this.#tokenise(recipe);
@@ -149,19 +149,18 @@ export class Trainer {
       return { model: new OpenModel({ ...base, ...learned }, analyser) };
     }
     const task = new Task(dataset, rows);
+    const trainedOn = trainingSizeOf(task, corpus);
+    if (isLast) this.#tokenised.clear();
     const { fewestDocuments } = featureScaleOf(dataset, recipe);
     const learner = isCountRecipe(recipe)
       ? countLearner(task, recipe, analyser, (some) => this.#countsOf(tokenised, some))
       : await blendedLearner(
           withNameRows(task, tokenised.dataset),
-          { dataset: tokenised.dataset, corpus, text: base.text, recipe, fewestDocuments },
+          { dataset: tokenised.dataset, corpus, ownsCorpus: isLast, text: base.text, recipe, fewestDocuments },
           await this.#membersOf(recipe, tokenised),
           controls,
         );
-    const { data, assessment } = finish(
-      { task, recipe, learner, base, trainedOn: trainingSizeOf(task, corpus), ...extras },
-      controls,
-    );
+    const { data, assessment } = finish({ task, recipe, learner, base, trainedOn, ...extras }, controls);
     return { model: new Model(data, analyser), assessment };
   }
 

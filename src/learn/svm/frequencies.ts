@@ -22,6 +22,8 @@ export function blockLengthsOf({ chars, fields, rules, ngrams }: TextSettings): 
 export interface Features {
   readonly dataset: Dataset;
   readonly corpus: Corpus;
+  /** Whether nothing else will read the corpus, so that it may be overwritten. */
+  readonly ownsCorpus?: boolean;
   readonly text: TextSettings;
   readonly recipe: Recipe;
   /** The fewest documents that a term other than a character n-gram must be in. */
@@ -65,7 +67,9 @@ export function withoutRareTerms(features: Features, { rows, outsideRows }: Task
   const kept = positionsAboveZero(termDocuments);
   const newIds = new Int32Array(termDocuments.length).fill(-1);
   for (let at = 0; at < kept.length; at++) newIds[kept[at]] = at;
-  const { starts, ids, counts } = emptyBags(dataset, sum(termDocuments) + entriesIn(corpus, outsideRows));
+  const { starts, ids, counts } = features.ownsCorpus
+    ? { ...corpus, starts: emptyBags(dataset, 0).starts }
+    : emptyBags(dataset, sum(termDocuments) + entriesIn(corpus, outsideRows));
   const dropped = { terms: new Uint32Array(dataset.rows.length), characters: new Uint32Array(dataset.rows.length) };
   const charactersEnd = lowerBound(corpus.terms, FIELD);
   let size = 0;

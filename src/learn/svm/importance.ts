@@ -21,7 +21,7 @@ const NEGLIGIBLE_BIN = new Uint32Array(Float32Array.of(NEGLIGIBLE).buffer)[0] >>
 
 /** The positions of the sizes that are not negligible or, if there are more than `most`, of about that many of the largest. */
 export function largest(sizes: Float32Array, most: number): Uint32Array {
-  const bits = new Uint32Array(sizes.buffer);
+  const bits = new Uint32Array(sizes.buffer, sizes.byteOffset, sizes.length);
   const bins = new Uint32Array(2 ** (31 - BIN_SHIFT));
   for (let at = 0; at < bits.length; at++) bins[bits[at] >>> BIN_SHIFT]++;
   let [lowest, count] = [bins.length, 0];

@@ -22,10 +22,10 @@ export class LabelView implements LaneRows {
   constructor(solver: Solver, matrix: Matrix) {
     this.#solver = solver;
     this.#matrix = matrix;
-    this.#documents = new Uint32Array(matrix.columns);
-    this.#sums = new Float64Array(matrix.columns);
-    this.#ratios = new Float32Array(matrix.columns);
-    this.#own = new Uint32Array(matrix.columns + 1);
+    this.#documents = solver.scratch.take(Uint32Array, matrix.columns);
+    this.#sums = solver.scratch.take(Float64Array, matrix.columns);
+    this.#ratios = solver.scratch.take(Float32Array, matrix.columns);
+    this.#own = solver.scratch.take(Uint32Array, matrix.columns + 1);
   }
 
   turnTo({ positives, unjudged }: LaneRows): void {

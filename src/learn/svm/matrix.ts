@@ -47,13 +47,13 @@ export function fillMatrix(
   const rows = Uint32Array.from([...training, ...heldOut]);
   const { columnOf, columns } = numberColumns(frequencies);
   solver.reserve(rows.length, columns, rows.length + entriesIn(corpus, rows));
-  const moments = new Float64Array(2 * columns);
-  for (const [position, row] of rows.entries()) {
-    const bag = bagAt(corpus, row);
+  const moments = solver.scratch.take(Float64Array, 2 * columns);
+  for (let position = 0; position < rows.length; position++) {
+    const bag = bagAt(corpus, rows[position]);
     solver.setRow(position, bag, columnOf, valuesOf(valuation, bag));
     if (position < training.length) addMoments(solver, position, rowWeights[position], moments);
   }
-  const [termOf, documents] = [new Uint32Array(columns), new Uint32Array(columns)];
+  const [termOf, documents] = [solver.scratch.take(Uint32Array, columns), solver.scratch.take(Uint32Array, columns)];
   for (let term = 0; term < columnOf.length; term++) {
     if (columnOf[term] === BIAS) continue;
     termOf[columnOf[term]] = term;

@@ -74,10 +74,10 @@ class SplitSolver {
     this.#setup = setup;
     this.#solver = solver;
     this.#matrix = matrix;
-    this.#views = Array.from({ length: labelsAtOnce(setup) }, () => new LabelView(solver, matrix));
-    this.#bayes = this.#views.map(() => new Float32Array(matrix.columns));
+    this.#views = Array.from({ length: setup.isBinary ? 1 : labelsAtOnce(setup) }, () => new LabelView(solver, matrix));
+    this.#bayes = this.#views.map(() => solver.scratch.take(Float32Array, matrix.columns));
     this.#importance = importancesOf(matrix.documents, training.length);
-    this.#sizes = new Float32Array(matrix.columns);
+    this.#sizes = solver.scratch.take(Float32Array, matrix.columns);
     this.#positionOf = new Int32Array(setup.corpus.starts.length).fill(-1);
     for (const [position, row] of training.entries()) this.#positionOf[row] = position;
   }

@@ -3,6 +3,7 @@ import { option } from '../../base/remedies.js';
 import { compileKernel } from '../../base/wasm.js';
 import type { Bag } from '../../text/vocabulary/bag.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
+import { Scratch } from './scratch.js';
 
 /** What kernel/solver.ts exports. It states the objective and the layout of each array. */
 interface Kernel {
@@ -57,6 +58,8 @@ function instantiate(): Kernel {
 /** A sparse matrix inside the solver's kernel, and four SVMs on it. One matrix follows another in the same memory. */
 export class Solver {
   readonly #kernel = instantiate();
+  /** For arrays that are needed only as long as the matrix. */
+  readonly scratch: Scratch = new Scratch();
   #states: Float32Array = new Float32Array();
   #scores: Float32Array = new Float32Array();
   /** Row r's entries run from `starts[r]` to `starts[r + 1]`. */
@@ -70,6 +73,7 @@ export class Solver {
   reserve(rows: number, columns: number, entries: number): void {
     const kernel = this.#kernel;
     kernel.releaseAll();
+    this.scratch.releaseAll();
     const lengths = [2 * entries, rows + 1, COLUMN * columns, STATE * rows, rows, LANES * rows];
     const [entriesAt, startsAt, columnsAt, statesAt, orderAt, scoresAt] = lengths.map(
       (length) => kernel.allocate(BigInt(4 * length)) >>> 0,
