@@ -13,6 +13,7 @@ targets(
   atLeast('reuters90: macro F1', reuters.macro.f, 0.48, percent),
   atLeast('cooking: micro F1', cooking.tested.micro.f, 0.545, percent),
   atLeast('cooking: precision at 1', cooking.tested.precisionAt1, 0.71, percent),
+  atMost('cooking: calibration error', cooking.tested.calibrationError, 0.06, percent),
   atMost('cooking: peak memory', cooking.peak, 1e9, megabytes),
   atMost('cooking: model file', cooking.trained.bytes, 30e6, megabytes),
 );

@@ -36,9 +36,10 @@ table(
 );
 const imdb = of('imdb');
 targets(
-  atLeast("Training the suite: speed against tuned fastText's", total('peer') / total('auto'), 2, times),
+  atMost("Training the suite: time against tuned fastText's", total('auto') / total('peer'), 0.3, times),
+  atMost('The same on the worst corpus', Math.max(...results.map(({ auto, peer }) => auto.seconds / peer.seconds)), 1, times),
   atLeast("Predicting imdb: speed against fastText's", imdb.peer.predict.seconds / imdb.auto.predict.seconds, 1, times),
-  atMost('Training imdb: peak memory', imdb.auto.peak, 1e9, megabytes),
+  atMost('Training imdb: peak memory', imdb.auto.peak, 600e6, megabytes),
 );
 
 heading('The suite: accuracy');

@@ -41,6 +41,12 @@ function tryCommand(folder, command) {
   assert.match(bagwise('spark', 'train', 'large.jsonl', '--method', 'multinomial', '--dry-run'), /TRANSFORM/);
 }
 
+function tryEncoder(folder) {
+  const bagwise = (...args) => run(folder, join(folder, 'node_modules/.bin/bagwise'), ...args);
+  bagwise('train', 'train.csv', '--encoder', 'english', '-o', 'encoded.bagwise');
+  assert.equal(bagwise('predict', 'encoded.bagwise', '--text', 'the postman mislaid my goods', '--to', 'labels'), 'delivery\n');
+}
+
 function tryLibrary(folder) {
   cpSync('scripts/trial/program.ts', join(folder, 'program.ts'));
   const types = ['--types', 'node', '--typeRoots', join(root, 'node_modules/@types')];
@@ -69,6 +75,8 @@ try {
     refuseInstallScripts(folder);
     tryCommand(folder, 'node_modules/.bin/bagwise');
     tryLibrary(folder);
+    if (process.env.BAGWISE_DOWNLOADS) tryEncoder(folder);
+    else console.log('Skipped the encoder: it needs a download (BAGWISE_DOWNLOADS=1).');
     console.log(`Installed from ${name}: the command and the library work.`);
   }
 
