@@ -169,7 +169,7 @@ describeWithCorpora('convert on published files', () => {
   it.each([
     [[raw('banking77/train.csv')], 10_003, /77 labels/],
     [[raw('sms/SMSSpamCollection')], 5574, /2 labels/, 747],
-    [[raw('sms/spam.csv'), '--encoding', 'windows-1252'], 5572, /in 50 rows.*--text-column 2,3,4,5/, 747],
+    [[raw('sms/spam.csv'), '--encoding', 'windows-1252'], 5572, /runs on into columns without a name/, 747],
     [[raw('20news/20news-bydate-train'), '--encoding', 'latin1'], 11_314, /20 labels/],
     [[...polarity, '--encoding', 'windows-1252'], 10_662, /2 labels/],
     [[raw('thucnews/test.txt')], 10_000, /10 labels/],

@@ -119,8 +119,8 @@ it.each([
 
 it('leaves the old output whole when a run fails or is interrupted', async () => {
   const { run, folder, path } = withModel({ 'out.jsonl': 'old' });
-  expect(run(['predict', 'm', '-o', 'out.jsonl'], '{"text":"a"}\n{"text":"a"}\n{').status).toBe(1);
-  const child = start(folder, ['predict', 'm', '-o', 'out.jsonl']);
+  expect(run(['predict', 'm', '-o', 'out.jsonl', '--force'], '{"text":"a"}\n{"text":"a"}\n{').status).toBe(1);
+  const child = start(folder, ['predict', 'm', '-o', 'out.jsonl', '--force']);
   child.stdin.write('prize\n');
   const isWritten = (name) => name.endsWith('.tmp') && readFileSync(path(name)).length > 0;
   await vi.waitUntil(() => readdirSync(folder).some(isWritten), { timeout: 20_000 });

@@ -1,5 +1,5 @@
 // For sections that measure answers and not time, and so call the library in their own process.
-export { calibrate, crossValidate, evaluate, train } from '../../dist/index.js';
+export { calibrate, evaluate, train } from '../../dist/index.js';
 
 /** Numbers from 0 up to 1, by a linear congruential generator. */
 export function seeded(seed) {

@@ -4,7 +4,7 @@ import { membersOf } from './groups.js';
 import { shuffle } from './random.js';
 
 /** The fold of a row that every fold learns from. */
-export const NO_FOLD = 2 ** 32 - 1;
+const NO_FOLD = 2 ** 32 - 1;
 
 export interface FoldShares {
   /** The relative size of each fold: `[1, 1, 1]` for three equal ones, `[0.75, 0.25]` for a holdout. */

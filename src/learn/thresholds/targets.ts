@@ -93,7 +93,7 @@ export function meetPrecision(target: Target, points: readonly OperatingPoint[],
 }
 
 /** The strictest of a label's operating points that keeps a promise of recall. */
-export function meetRecall(target: Target, points: readonly OperatingPoint[], sample: Sample): OperatingPoint {
+function meetRecall(target: Target, points: readonly OperatingPoint[], sample: Sample): OperatingPoint {
   const own = sample.rows.filter(({ truth }) => truth.includes(target.label as number));
   const groups = groupsIn(own);
   const point = points.find(({ right }) => assured(right / own.length, groups) >= target.share);
