@@ -13,6 +13,8 @@ targets(atLeast("Speed against scikit-learn's", peer.seconds / own.seconds, 10, 
 
 heading('`cv` with no flags, on clinc');
 const clinc = corpus('wide/clinc.train.jsonl');
-const [once, tenfold] = [bagwise('train', clinc, '-o', scratch('clinc.bagwise')), bagwise('cv', clinc)].map((command) => measure(command, 1));
+const [once, tenfold] = [bagwise('train', clinc, '-o', scratch('clinc.bagwise')), bagwise('cv', clinc)].map((command) =>
+  measure(command, 1),
+);
 timings({ '`train`': once, '`cv`': tenfold });
 targets(atMost("Time against `train`'s", tenfold.seconds / once.seconds, 6, times));

@@ -37,7 +37,12 @@ table(
 const imdb = of('imdb');
 targets(
   atMost("Training the suite: time against tuned fastText's", total('auto') / total('peer'), 0.3, times),
-  atMost('The same on the worst corpus', Math.max(...results.map(({ auto, peer }) => auto.seconds / peer.seconds)), 1, times),
+  atMost(
+    'The same on the worst corpus',
+    Math.max(...results.map(({ auto, peer }) => auto.seconds / peer.seconds)),
+    1,
+    times,
+  ),
   atLeast("Predicting imdb: speed against fastText's", imdb.peer.predict.seconds / imdb.auto.predict.seconds, 1, times),
   atMost('Training imdb: peak memory', imdb.auto.peak, 600e6, megabytes),
 );

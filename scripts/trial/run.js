@@ -44,7 +44,10 @@ function tryCommand(folder, command) {
 function tryEncoder(folder) {
   const bagwise = (...args) => run(folder, join(folder, 'node_modules/.bin/bagwise'), ...args);
   bagwise('train', 'train.csv', '--encoder', 'english', '-o', 'encoded.bagwise');
-  assert.equal(bagwise('predict', 'encoded.bagwise', '--text', 'the postman mislaid my goods', '--to', 'labels'), 'delivery\n');
+  assert.equal(
+    bagwise('predict', 'encoded.bagwise', '--text', 'the postman mislaid my goods', '--to', 'labels'),
+    'delivery\n',
+  );
 }
 
 function tryLibrary(folder) {

@@ -29,11 +29,17 @@ export function labelSharesOf(entries: Entry | readonly Entry[] = []): LabelShar
 export function labelShares(
   expects: string,
   accepts: (entry: LabelShare) => boolean,
-): Kind<Entry | readonly Entry[], Entry | Entry[]> {
+): Kind<Entry | readonly Entry[] | Readonly<Record<string, number>>, Entry | Entry[]> {
   return {
     expects,
+    takesObjects: true,
     parse(given) {
-      const shares = labelSharesOf(given);
+      const isRecord = typeof given === 'object' && given !== null && !Array.isArray(given);
+      const listed: unknown[] = isRecord
+        ? Object.entries(given).map(([label, share]) => typeof share === 'number' && `${label}=${share}`)
+        : [given].flat();
+      if (!listed.every((entry) => typeof entry === 'string' || typeof entry === 'number')) return undefined;
+      const shares = labelSharesOf(listed);
       const isRepeated = new Set(shares.map(({ label }) => label)).size < shares.length;
       if (shares.length === 0 || isRepeated || !shares.every((entry) => entry.label !== '' && accepts(entry)))
         return undefined;

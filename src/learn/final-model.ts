@@ -140,13 +140,30 @@ function warnOfRareLabels({ labels, labelDocuments }: Task, controls: Controls):
   );
 }
 
+/** A fold that holds out all of a label's rows cannot learn it, so the estimate counts them all as mistakes. */
+function warnOfUndividedLabels({ task, learner, recipe }: Finishing, controls: Controls): void {
+  const isLost = (label: number): boolean =>
+    task.labelDocuments[label] > 1 && learner.plan.folds.some(({ isLearned }) => !isLearned[label]);
+  const lost = task.labels.filter((_, label) => isLost(label));
+  if (lost.length === 0) return;
+  const remedy =
+    recipe.groupColumn === undefined
+      ? 'Add rows that differ more.'
+      : `Check ${option('groupColumn')}, or add rows from other groups.`;
+  warn(
+    controls,
+    `all rows of ${listed(lost)} fall in one fold, so the estimate must count them as mistakes. ${remedy}`,
+  );
+}
+
 /** Turns a fitted learner into a final model: pruned, calibrated, with thresholds and an estimate. */
 export function finish(finishing: Finishing, controls: Controls): { data: ModelData; assessment: Assessment } {
   const { task, recipe, learner } = finishing;
   warnOfRareLabels(task, controls);
+  warnOfUndividedLabels(finishing, controls);
   const usual = finishAt(finishing, learner.usualPruning);
   const { data, sample, assessment } =
     recipe.maxSize === undefined ? usual : shrunk(finishing, usual, recipe.maxSize, controls);
-  tellOfTargets(sample, recipe, data.final.policy, assessment.evaluation, controls);
+  tellOfTargets(sample, recipe, data.final.policy, assessment, controls);
   return { data, assessment };
 }

@@ -1,6 +1,8 @@
-import { CONTROLS, type Controls } from '../base/controls.js';
+import { CONTROLS, type Controls, warn } from '../base/controls.js';
 import type { Row } from '../base/documents.js';
+import { BagwiseError } from '../base/errors.js';
 import { pickOptions, refuseUnknown } from '../base/options.js';
+import { option } from '../base/remedies.js';
 import { type Examples, toSource } from '../base/source.js';
 import { encoderFor } from '../encoder/lookup.js';
 import type { Model } from '../model/model.js';
@@ -46,6 +48,18 @@ export async function train(examples: Examples, options: TrainOptions = {}): Pro
   return (await trainAndAssess(examples, options, libraryTrainer)).model;
 }
 
+/** Whoever names the labels of data that has none most likely means to learn from those names. */
+function withEncoderAdvice(error: unknown, { labels, encoder }: Recipe): unknown {
+  const lacksLabels =
+    error instanceof BagwiseError && error.remedies.some(({ option: name }) => name === 'labelColumn');
+  if (!lacksLabels || labels === undefined || encoder !== undefined) return error;
+  return new BagwiseError(
+    error.code,
+    `${error.problem} To learn from the names in ${option('labels')} alone, add ${option('encoder', 'english')}.`,
+    error,
+  );
+}
+
 function requestOf(recipe: Recipe): RowRequest {
   // A second file of unlabelled texts has no label column, and none of its other columns should be taken for one.
   return usesPile(recipe) ? { withPile: true, labels: namesLabels(recipe) ? 'optional' : 'named' } : {};
@@ -64,10 +78,16 @@ export async function trainAndAssess(
   const source = like === undefined ? given : withColumnsOf(like, given);
   const controls = { onNote, onProgress, signal };
   warnOfIdleOptions(like === undefined ? recipe : { ...recipe, given: pickOptions(TRAIN_OPTIONS, options) }, controls);
+  if (like?.data.final?.hasSample) {
+    const problem = `the model of ${option('like')} was calibrated on live traffic, and this one is not, so its promise does not carry over.`;
+    warn(controls, `${problem} Run \`calibrate\` on the new model before it is served.`);
+  }
   if (isOpenRecipe(recipe)) return { model: await trainOpen(source, recipe, controls) };
   // A wrong name is refused before the data is read.
   const encoder =
     recipe.method === 'auto' && recipe.encoder !== undefined ? await encoderFor(recipe.encoder, controls) : undefined;
-  const rows = await readRows(source, recipe, controls, requestOf(recipe));
+  const rows = await readRows(source, recipe, controls, requestOf(recipe)).catch((error: unknown) => {
+    throw withEncoderAdvice(error, recipe);
+  });
   return trainer(rows, { ...recipe, encoder }, source, controls);
 }

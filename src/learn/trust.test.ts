@@ -63,6 +63,13 @@ describe('rows', () => {
     await expect(train(weighted, { weightColumn: 'v' })).rejects.toThrow('no row has a value in "v"');
   });
 
+  it('that are grouped by their label get a warning', async () => {
+    const rows = TRAINING.slice(0, 60).map((row) => ({ ...row, team: row.label }));
+    expect((await trainAndListen(rows, { groupColumn: 'team' })).said).toMatch(
+      /all rows of "a", "b", "c" fall in one fold/,
+    );
+  });
+
   it('that are for learning only stay out of the estimate, with no option', async () => {
     const hard = noisyRows(300, { signal: 0, seed: 9 }).map((row) => ({ ...row, learnOnly: true }));
     const { estimate } = await train([...TRAINING.slice(0, 300), ...hard]);
@@ -115,7 +122,10 @@ describe('calibrate', () => {
     const promised = await calibrate(model, SAMPLE, { precision: 0.85 });
     const again = await calibrate(promised, [...TRAINING, ...live]);
     expect(again.estimate.documents).toBe(SAMPLE.length);
-    expect(again.describe().settings.precision).toBe(0.85);
+    expect(again.describe().settings).toMatchObject({ precision: 0.85, outside: 'other' });
+    expect((await trainAndListen(TRAINING.slice(0, 300), { like: again })).said).toMatch(
+      /calibrated on live traffic.*Run `calibrate`/,
+    );
     expect(again.estimate.answered.accuracy).toBeGreaterThan(0.85);
     expect(again.estimate.answered.coverage).toBeLessThan((2 / 3) * promised.estimate.answered.coverage + 0.05);
     await expect(calibrate(model, TRAINING)).rejects.toThrow('at least 10 new rows');
@@ -149,7 +159,7 @@ describe('targets', () => {
     const { said } = await trainAndListen(skewed, { chars: 0, precision: 0.9 });
     expect(said).toMatch(/"a" is rare.*`recall: "a=0.8"`/);
     expect(said).toMatch(/commonest label is right 95.0%/);
-    const eager = await load((await train(skewed, { chars: 0, recall: 'a=0.8' })).toBytes());
+    const eager = await load((await train(skewed, { chars: 0, recall: { a: 0.8 } })).toBytes());
     expect(figuresOf(await evaluate(eager, freshSkewed), 'a').answered.recall).toBeGreaterThan(0.74);
   });
 

@@ -49,6 +49,8 @@ export interface Final {
   readonly trainedOn: TrainingSize;
   /** The training options that no other part holds, such as its targets, so that it can be trained again alike. */
   readonly trainedWith?: Readonly<Record<string, unknown>>;
+  /** Whether `calibrate` fitted the policy and the estimate on a sample, in place of the training rows. */
+  readonly hasSample?: boolean;
   readonly expected?: ExpectedAnswers;
   /** A 32-bit digest of each training text, in ascending order. */
   readonly seen?: Uint8Array;

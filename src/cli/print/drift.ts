@@ -34,7 +34,7 @@ export function formatDrift({ documents, against, drifted, answered, unfamiliar,
     `These ${counted(documents, 'text')} ${verdict} ${reference}.`,
     drifted &&
       !hasBaseline &&
-      'Training data is often unlike traffic. To see what has changed, pass an earlier period as --baseline.',
+      'Labelled rows are often unlike traffic. To see what has changed, pass an earlier period as --baseline.',
     table(shareRows, options),
     table([[labels.length > MOST_LABELS ? 'most changed labels' : 'label', 'now', 'expected'], ...labelRows], options),
     termRows.length > 0 && table([termHeader, ...termRows], { ...options, widest: WIDEST_EXAMPLE }),

@@ -7,8 +7,7 @@ export function points(difference: number): string {
   return `${difference < 0 ? '-' : '+'}${Math.abs(100 * difference).toFixed(1)}`;
 }
 
-/** One sentence that says which model is better, or that the rows cannot tell. */
-export function verdictOf({ documents, changed, old, unseen }: ModelComparison): string {
+function labelVerdictOf({ documents, changed, old, unseen }: ModelComparison): string {
   if (changed === 0) return `The two models give the same labels to all ${counted(documents, 'row')}.`;
   if (old === undefined || unseen === undefined || old.documents === 0) {
     const change = `${grouped(changed)} of ${counted(documents, 'row')} (${percent(changed / documents)})`;
@@ -23,4 +22,17 @@ export function verdictOf({ documents, changed, old, unseen }: ModelComparison):
   const change = `${accuracyName(old)} ${points(difference.accuracy)} points`;
   const interval = `95% interval ${points(difference.low)} to ${points(difference.high)}`;
   return `${verdict}: of ${rows}, the new one fixes ${grouped(fixed)} and breaks ${grouped(broken)} (${change}, ${interval}).`;
+}
+
+/** Says which model is better, or that the rows cannot tell. Equal labels can hide a lost threshold, so that is said too. */
+export function verdictOf(comparison: ModelComparison): string {
+  const wrong = comparison.answered?.wrong;
+  if (
+    !wrong?.significant ||
+    wrong.new <= wrong.old ||
+    (comparison.old?.answered.coverage ?? 1) >= (comparison.new?.answered.coverage ?? 1)
+  )
+    return labelVerdictOf(comparison);
+  const rise = `wrong answers rise from ${percent(wrong.old)} of rows to ${percent(wrong.new)}`;
+  return `${labelVerdictOf(comparison)} The new one withholds fewer answers, and ${rise}.`;
 }

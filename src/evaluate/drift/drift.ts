@@ -120,7 +120,11 @@ export async function drift(model: Model, examples: Examples, options: DriftOpti
     ...watch(now.labels[at], [expected.labels[at], expected.documents], LEVEL / all.length),
   }));
   const textsOf = ({ sample }: Traffic): string[] => sample.map(([, text]) => text);
-  const newTerms = newTermsOf(model.classifier, textsOf(now), baseline && textsOf(baseline), LEVEL);
+  // A model that was learned from label names has no terms, so no word is new to it.
+  const hasReference = baseline !== undefined || model.termCount > 0;
+  const newTerms = !hasReference
+    ? []
+    : newTermsOf(model.classifier, textsOf(now), baseline && textsOf(baseline), LEVEL);
   return {
     documents: now.documents,
     against: { source: baseline ? 'baseline' : 'model', documents: expected.documents },

@@ -53,26 +53,38 @@ function freshRows(model: Model, all: readonly Row[], recipe: Recipe, controls: 
   return rows;
 }
 
-/** Marks the rows that the model cannot answer rightly: those of the `outside` label, and of labels that it lacks. */
-function withOutside(
+/** The label for "none of these": the one that was named, or else the sample's only label that the model lacks. */
+function outsideLabelOf(
   model: Model,
   rows: readonly LabelledRow[],
-  outside: string | undefined,
+  named: string | undefined,
   controls: Controls,
-): LabelledRow[] {
+): string | undefined {
   const known = new Set(model.labels);
-  if (outside !== undefined && known.has(outside)) {
-    const problem = `the model has learned ${quoted(outside)} as a label.`;
+  if (named !== undefined && known.has(named)) {
+    const problem = `the model has learned ${quoted(named)} as a label.`;
     throw new BagwiseError(
       'mismatch',
-      `${problem} Leave out ${option('outside')}, or train again with ${option('outside', outside)}.`,
+      `${problem} Leave out ${option('outside')}, or train again with ${option('outside', named)}.`,
     );
   }
-  const lacking = [...new Set(rows.flatMap(({ labels }) => labels))].filter(
-    (label) => !known.has(label) && label !== outside,
-  );
-  if (lacking.length > 0)
-    inform(controls, `The model lacks ${listed(lacking)}, so any answer in their place counts as wrong.`);
+  const lacking = [...new Set(rows.flatMap(({ labels }) => labels))].filter((label) => !known.has(label));
+  const others = lacking.filter((label) => label !== named);
+  if (others.length === 0) return named;
+  if (lacking.length === 1 && !model.multiLabel) {
+    inform(
+      controls,
+      `The model lacks ${quoted(lacking[0])}, so it is taken as ${option('outside', lacking[0])}: any answer to such a row is wrong.`,
+    );
+    return lacking[0];
+  }
+  inform(controls, `The model lacks ${listed(others)}, so any answer in their place counts as wrong.`);
+  return named;
+}
+
+/** Marks the rows that the model cannot answer rightly: those of the `outside` label, and of labels that it lacks. */
+function withOutside(model: Model, rows: readonly LabelledRow[], outside: string | undefined): LabelledRow[] {
+  const known = new Set(model.labels);
   return rows.map((row) => {
     const labels = row.labels.filter((label) => known.has(label));
     const isOutside = labels.length === 0 && (row.labels.length > 0 || !model.multiLabel);
@@ -116,13 +128,12 @@ export async function calibrateAndAssess(
   const { onNote, onProgress, signal } = options;
   const controls = { onNote, onProgress, signal };
   const { data, classifier, labels, trainedOn, columns } = model;
-  const targets = targetsFor(model, options);
+  const asked = targetsFor(model, options);
   const recipe = toRecipe({ ...options, fields: data.text.fields, rules: data.text.rules });
   const all = await readRows(toSource(examples, options), recipe, controls, { columns, keep: columnsToKeep(model) });
-  const sample = sampleOf(
-    model,
-    withOutside(model, freshRows(model, all, recipe, controls), targets.outside, controls),
-  );
+  const fresh = freshRows(model, all, recipe, controls);
+  const targets = { ...asked, outside: outsideLabelOf(model, fresh, asked.outside, controls) };
+  const sample = sampleOf(model, withOutside(model, fresh, targets.outside));
   const valid = validRows(sample).length;
   if (valid < FEWEST_ROWS) {
     const problem = `calibrating needs at least ${FEWEST_ROWS} new rows with the model's labels, and there are ${valid}.`;
@@ -142,9 +153,9 @@ export async function calibrateAndAssess(
   const policy = fitPolicy(sample, basis, targets);
   const method = `Estimated on a sample of ${counted(sample.rows.length, 'row')}. Only the calibration and thresholds saw them.`;
   const assessment = assess(sample, { ...policy, outside: targets.outside ?? UNKNOWN_LABELS }, method);
-  tellOfTargets(sample, targets, policy, assessment.evaluation, controls);
+  tellOfTargets(sample, targets, policy, assessment, controls);
   const trainedWith = changedOptions(REMEMBERED_OPTIONS, { ...data.final?.trainedWith, ...targets });
-  const final = { ...data.final, policy, ...summaryOf(assessment, labels), trainedOn, trainedWith };
+  const final = { ...data.final, policy, ...summaryOf(assessment, labels), trainedOn, trainedWith, hasSample: true };
   return { model: new Model({ ...data, final }, classifier.analyser), assessment };
 }
 

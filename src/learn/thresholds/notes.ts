@@ -1,10 +1,12 @@
 // Tells the user what a model's targets cost, and where its answers need a target.
+
 import { type Controls, inform, warn } from '../../base/controls.js';
 import { counted, listed, percent, quoted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { type Evaluation, isMultiLabel, type LabelEvaluation } from '../../metrics/evaluation.js';
 import { UNFAMILIAR } from '../../model/model-data.js';
 import type { DecisionPolicy } from '../../model/policy.js';
+import type { Assessment } from '../calibration/assessment.js';
 import { guardsAgainstStrangeTexts } from '../calibration/policy.js';
 import type { Sample } from '../calibration/sample.js';
 import type { Targets } from '../options.js';
@@ -29,6 +31,16 @@ function overallCost(evaluation: Evaluation, { minConfidence }: DecisionPolicy, 
 function labelCost({ label, answered }: LabelEvaluation, threshold: number): string {
   const outcome = `That finds ${percent(answered.recall)} of its texts, and ${percent(1 - answered.precision)} of the texts that get it should not.`;
   return `${quoted(label)} is given from a probability of ${threshold.toFixed(3)} up. ${outcome}`;
+}
+
+/** A target of recall that costs more accuracy than this is likely more than its user meant to pay. */
+const COSTLY_RECALL = 0.1;
+
+function tellOfLostAccuracy({ outcomes, evaluation: { accuracy, documents } }: Assessment, controls: Controls): void {
+  const without = outcomes.filter(({ row, prediction }) => row.labels[0] === prediction.best).length / documents;
+  const cost = `${option('recall')} takes the accuracy from ${percent(without)} to ${percent(accuracy)}.`;
+  if (without - accuracy < COSTLY_RECALL) inform(controls, cost);
+  else warn(controls, `${cost} Ask for less, or add rows of the label.`);
 }
 
 function warnOfMissedLabels(
@@ -65,9 +77,10 @@ export function tellOfTargets(
   sample: Sample,
   options: Targets,
   policy: DecisionPolicy,
-  evaluation: Evaluation,
+  assessment: Assessment,
   controls: Controls,
 ): void {
+  const { evaluation } = assessment;
   const { labels } = sample;
   const targets = targetsOf(options, labels);
   for (const target of targets.slice(0, MOST_TARGETS_TOLD)) {
@@ -86,6 +99,7 @@ export function tellOfTargets(
   }
   if (targets.length > MOST_TARGETS_TOLD)
     inform(controls, `${counted(targets.length - MOST_TARGETS_TOLD, 'more target')} met.`);
+  if (policy.recallThresholds !== undefined) tellOfLostAccuracy(assessment, controls);
   if (guardsAgainstStrangeTexts(sample, options)) {
     const guard = `The model also turns away unfamiliar texts, as ${option('minFamiliarity', UNFAMILIAR)} does.`;
     inform(

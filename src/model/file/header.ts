@@ -113,6 +113,7 @@ export function toHeader(value: unknown): Header {
         estimate: optional(estimate),
         trainedOn: object<TrainingSize>({ documents: count, labelDocuments: perLabel, labelTokens: perLabel }),
         trainedWith: optional((options) => ({ ...anyObject(options) })),
+        hasSample: optional(of(toggle)),
         expected: optional(object({ documents: count, answered: count, unfamiliar: count, labels: perLabel })),
       }),
     ),

@@ -1,5 +1,7 @@
+import { inform } from '../../../base/controls.js';
 import { choice } from '../../../base/kinds.js';
 import { type Declarations, parseOptions, pickOptions } from '../../../base/options.js';
+import { counted, quoted } from '../../../base/phrases.js';
 import { amendingWriter, columnsOf } from '../../../formats/answers/amended-rows.js';
 import { formByEnding } from '../../../formats/answers/output-forms.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
@@ -71,6 +73,8 @@ export const command: Command = {
         return writer.line(rows[index], added);
       });
       await write(writer.header + lines.join(''));
+      const next = `Fill in ${quoted(labelColumn)}, and give this file to \`pick\` or \`train\` with the others.`;
+      inform(terminalControls, `Picked ${counted(batch.length, 'row')}. ${next}`);
     });
   },
 };
