@@ -1,5 +1,5 @@
-// Files of format 1, with the predictions that they gave when they were saved. Users have files like these, so if this
-// test fails, the code must change and not the files.
+// Files of each format, with the predictions that they gave when they were saved. Users have files like these, so if
+// this test fails, the code must change and not the files.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { load, train } from '../src/index.js';
@@ -9,7 +9,8 @@ import { loadTiny } from './support/tiny-encoder.js';
 const encoder = await loadTiny();
 const FOLDER = new URL('frozen/', import.meta.url);
 const contentOf = (name) => readFileSync(new URL(name, FOLDER));
-const MODELS = readdirSync(FOLDER).filter((name) => name.endsWith('.bagwise'));
+const MODELS = readdirSync(FOLDER, { recursive: true }).filter((name) => name.endsWith('.bagwise'));
+const isFormat2 = (name) => name.startsWith('format-2');
 
 // Runtimes differ in the last digits of a logarithm.
 const roughly = (_, value) => (typeof value === 'number' ? expect.closeTo(value, 5) : value);
@@ -26,7 +27,8 @@ it.each(MODELS)('%s predicts as it did', async (name) => {
   const lines = String(contentOf(name.replace('.bagwise', '.jsonl'))).trimEnd();
   for (const line of lines.split('\n')) {
     const [{ document }, { prediction }] = [JSON.parse(line), JSON.parse(line, roughly)];
-    expect(model.predict(document, { top: 2 })).toEqual(model.multiLabel ? consistent(prediction) : prediction);
+    const expected = model.multiLabel && !isFormat2(name) ? consistent(prediction) : prediction;
+    expect(model.predict(document, { top: 2, familiarity: 'familiarity' in prediction })).toEqual(expected);
   }
 });
 
@@ -48,7 +50,8 @@ it('says that a model of format 1 must be trained again for familiarity', async 
     expect(() => model.predict('my parcel', options)).toThrow(/familiarity. Train it again/);
 });
 
-it('has a file of every method', async () => {
-  const models = await Promise.all(MODELS.map((name) => load(contentOf(name), { encoder })));
+it.each([1, 2])('has a file of every method in format %i', async (format) => {
+  const names = MODELS.filter((name) => isFormat2(name) === (format === 2));
+  const models = await Promise.all(names.map((name) => load(contentOf(name), { encoder })));
   expect(new Set(models.map(({ method }) => method))).toEqual(new Set(METHODS));
 });

@@ -21,7 +21,7 @@ const descriptions: Kind<string | readonly string[] | Readonly<Record<string, st
     const entries: unknown[] = isRecord
       ? Object.entries(given).map(([label, meaning]) => typeof meaning === 'string' && `${label}=${meaning}`)
       : [given].flat();
-    return entries.every((entry) => typeof entry === 'string' && /^[^=]+=\s*\S/.test(entry))
+    return entries.length > 0 && entries.every((entry) => typeof entry === 'string' && /^[^=]+=\s*\S/.test(entry))
       ? (entries as string[])
       : undefined;
   },
