@@ -11,14 +11,17 @@
 //            already folded back into w.
 //   αᵢ ≥ 0   the dual variables: wⱼ = sⱼ Σᵢ αᵢ yᵢ xᵢⱼ and b = Σᵢ αᵢ yᵢ
 //
-// The dual's gradient is Gᵢ = yᵢ (w·xᵢ + b) − 1 + αᵢ / (2 C cᵢ). A pass takes a Newton step in each αᵢ, in random order.
-// Rows that look sure to keep αᵢ = 0 are set aside. It stops when, in a pass over all rows, the projected gradients
-// of every lane lie within the tolerance of one another, or else after `MOST_PASSES`, without having converged.
+// The dual's gradient is Gᵢ = yᵢ (w·xᵢ + b) − 1 + αᵢ / (2 C cᵢ). A pass takes a little more than a Newton step in each αᵢ, in
+// random order. After the first pass, rows that keep αᵢ = 0 are set aside until the others have settled. It stops when,
+// in a pass over all rows, the projected gradients of every lane lie within the tolerance of one another, or else after
+// `MOST_PASSES`, without having converged.
 import { setU32, u32At } from './memory';
 
 export { allocate, releaseAll } from './memory';
 
 const MOST_PASSES = 200;
+/** Later steps undo part of each one, so going too far saves passes (over-relaxation). Any factor below 2 converges. */
+const OVERSHOOT: f32 = 1.2;
 
 /** An entry is its column's offset in `columns`, then its value. Row i's run from `starts[i]` to `starts[i + 1]`. */
 let entries: usize = 0;
@@ -101,11 +104,9 @@ function shuffle(count: u32): void {
 /** Fits the first `rows` rows, from w = 0 and α = 0. Returns whether it converged. */
 export function solve(rows: u32, tolerance: f32, seed: u32): bool {
   const zero = f32x4.splat(0);
-  const never = f32x4.splat(f32.MAX_VALUE);
   random = seed;
   for (let row: u32 = 0; row < rows; row++) setU32(order, row, row);
   let active = rows;
-  let setAsideAbove = never;
   for (let pass = 1; pass < MOST_PASSES; pass++) {
     const isWhole = active === rows;
     let highest = zero;
@@ -120,24 +121,22 @@ export function solve(rows: u32, tolerance: f32, seed: u32): bool {
       const shortfall = f32x4.sub(f32x4.mul(sign, dot(row)), f32x4.abs(sign));
       const gradient = f32x4.add(shortfall, f32x4.mul(alpha, ridge));
       const isAtBound = f32x4.eq(alpha, zero);
-      if (i32x4.all_true(v128.and(isAtBound, v128.or(f32x4.gt(gradient, setAsideAbove), f32x4.eq(sign, zero))))) {
-        swap(at--, --active);
+      const projected = v128.bitselect(f32x4.pmin(gradient, zero), gradient, isAtBound);
+      if (i32x4.all_true(f32x4.eq(projected, zero))) {
+        if (pass > 1 && i32x4.all_true(isAtBound)) swap(at--, --active);
         continue;
       }
-      const projected = v128.bitselect(f32x4.pmin(gradient, zero), gradient, isAtBound);
-      if (i32x4.all_true(f32x4.eq(projected, zero))) continue;
       highest = f32x4.pmax(highest, projected);
       lowest = f32x4.pmin(lowest, projected);
       if (load<f32>(state, 32) === 0) v128.store(state, f32x4.add(scaledSquares(row), ridge), 32);
-      const next = f32x4.pmax(f32x4.sub(alpha, f32x4.div(gradient, v128.load(state, 32))), zero);
+      const step = f32x4.div(f32x4.mul(gradient, f32x4.splat(OVERSHOOT)), v128.load(state, 32));
+      const next = f32x4.pmax(f32x4.sub(alpha, step), zero);
       v128.store(state, next, 16);
       addRow(row, f32x4.mul(f32x4.sub(next, alpha), sign));
     }
-    setAsideAbove = highest;
     if (!i32x4.all_true(f32x4.le(f32x4.sub(highest, lowest), f32x4.splat(tolerance)))) continue;
     if (isWhole) return true;
     active = rows;
-    setAsideAbove = never;
   }
   return false;
 }
