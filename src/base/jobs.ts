@@ -19,6 +19,8 @@ export interface Runner<Input, Output, Summary> {
   finish(): Summary;
   /** The large buffers of its summary, which then leave a worker without a copy. */
   buffersOf?(summary: Summary): ArrayBuffer[];
+  /** The same of a step's output. */
+  buffersOfOutput?(output: Output): ArrayBuffer[];
 }
 
 /** What a run takes, from which an executor decides how many threads to start. Rough figures are enough. */

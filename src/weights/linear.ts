@@ -24,10 +24,13 @@ export function inverseFrequency(termDocuments: number, documents: number): numb
 /** Most terms are in few documents, so their logarithms are looked up. */
 const TABULATED = 256;
 
-/** A function of each term's number of documents. */
-export function mapDocuments(termDocuments: Uint32Array, measure: (documents: number) => number): Float32Array {
+/** A function of each term's number of documents, written to `values`. */
+export function mapDocuments(
+  termDocuments: Uint32Array,
+  measure: (documents: number) => number,
+  values: Float32Array = new Float32Array(termDocuments.length),
+): Float32Array {
   const table = Float32Array.from({ length: TABULATED }, (_, documents) => measure(documents));
-  const values = new Float32Array(termDocuments.length);
   for (let term = 0; term < values.length; term++) {
     const documents = termDocuments[term];
     values[term] = documents < TABULATED ? table[documents] : measure(documents);

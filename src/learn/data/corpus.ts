@@ -41,11 +41,15 @@ export function entriesIn({ starts }: Bags, rows: Uint32Array): number {
   return rows.reduce((total, row) => total + starts[row + 1] - starts[row], 0);
 }
 
-/** Room for a dataset's bags. Solvers on other threads read them where they are. */
-export function emptyBags({ rows, executor }: Texts, entries: number): Bags {
-  const allocate = (length: number): Uint32Array =>
-    new Uint32Array(executor.threads > 1 ? new SharedArrayBuffer(4 * length) : new ArrayBuffer(4 * length));
-  return { starts: allocate(rows.length + 1), ids: allocate(entries), counts: allocate(entries) };
+/** Memory that solvers on other threads read where it is. */
+export function sharedBytes({ executor }: Texts, bytes: number): ArrayBufferLike {
+  return executor.threads > 1 ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes);
+}
+
+/** Room for a dataset's bags. */
+export function emptyBags(dataset: Texts, entries: number): Bags {
+  const allocate = (length: number): Uint32Array => new Uint32Array(sharedBytes(dataset, 4 * length));
+  return { starts: allocate(dataset.rows.length + 1), ids: allocate(entries), counts: allocate(entries) };
 }
 
 interface TokenisedRows {

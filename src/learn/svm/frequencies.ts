@@ -7,7 +7,7 @@ import { unite } from '../../text/vocabulary/term-order.js';
 import type { Frequencies } from '../../weights/linear.js';
 import type { BlockLengths } from '../../weights/weights.js';
 import { countRows } from '../bayes/corpus-counts.js';
-import { type Corpus, emptyBags, entriesIn } from '../data/corpus.js';
+import { type Corpus, emptyBags, entriesIn, sharedBytes } from '../data/corpus.js';
 import type { Dataset } from '../data/dataset.js';
 import type { Task } from '../data/task.js';
 import { countSettingsOf, type Recipe, selectsTerms } from '../recipe.js';
@@ -33,19 +33,23 @@ export interface Features {
 /** A character n-gram that one document has says nothing of others, and there are very many. */
 const FEWEST_FOR_CHARACTERS = 2;
 
+function countDocument({ starts, ids }: Corpus, row: number, termDocuments: Uint32Array): void {
+  for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++) termDocuments[ids[entry]]++;
+}
+
 /** The vocabulary and document frequencies of some training rows alone, over the corpus's ids. */
 export function frequenciesOf(
   { dataset, corpus, text, recipe, fewestDocuments }: Features,
   rows: Uint32Array,
 ): Frequencies {
-  const { terms, starts, ids } = corpus;
-  const termDocuments = new Uint32Array(termCount(terms));
+  const { terms } = corpus;
+  const termDocuments = new Uint32Array(sharedBytes(dataset, 4 * termCount(terms)));
   if (selectsTerms(recipe)) {
     const settings = { ...countSettingsOf(recipe), method: 'multinomial', oneVsRest: false } as const;
     const { counts } = applySelection(countRows(dataset, corpus, rows), settings);
     for (const [at, id] of unite(terms, counts.terms).ids[1].entries()) termDocuments[id] = counts.totals.documents[at];
   } else {
-    for (const row of rows) for (let entry = starts[row]; entry < starts[row + 1]; entry++) termDocuments[ids[entry]]++;
+    for (let at = 0; at < rows.length; at++) countDocument(corpus, rows[at], termDocuments);
     const charactersEnd = lowerBound(terms, FIELD);
     const fewestForCharacters = recipe.given.minCount ?? FEWEST_FOR_CHARACTERS;
     const fewest = recipe.given.minCount ?? fewestDocuments;

@@ -8,8 +8,8 @@ export function importanceOf(termDocuments: number, documents: number): number {
   return inverseFrequency(termDocuments, documents) * Math.sqrt(termDocuments / documents);
 }
 
-export function importancesOf(termDocuments: Uint32Array, documents: number): Float32Array {
-  return mapDocuments(termDocuments, (own) => importanceOf(own, documents));
+export function importancesOf(termDocuments: Uint32Array, documents: number, into?: Float32Array): Float32Array {
+  return mapDocuments(termDocuments, (own) => importanceOf(own, documents), into);
 }
 
 /** Weights less important than this are dropped as soon as they are solved. */

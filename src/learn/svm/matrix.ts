@@ -20,17 +20,19 @@ export interface Matrix {
   readonly moments: Float64Array;
 }
 
-/** Each term's column, or 0. The commonest terms come first, which keeps their weights together in the cache. */
-function numberColumns({ documents, termDocuments }: Frequencies): { columnOf: Uint32Array; columns: number } {
+/**
+ * Writes each known term's column, and returns the number of columns. The commonest terms come first, which keeps their
+ * weights together in the cache.
+ */
+function numberColumns({ documents, termDocuments }: Frequencies, columnOf: Uint32Array): number {
   const next = new Uint32Array(documents + 1);
   next[0] = 1;
   for (let term = 0; term < termDocuments.length; term++)
     if (termDocuments[term] > 0) next[documents - termDocuments[term] + 1]++;
   const columns = accumulate(next)[documents];
-  const columnOf = new Uint32Array(termDocuments.length);
   for (let term = 0; term < termDocuments.length; term++)
     if (termDocuments[term] > 0) columnOf[term] = next[documents - termDocuments[term]]++;
-  return { columnOf, columns };
+  return columns;
 }
 
 /** Writes the tf-idf vectors of the training rows, then those of the held-out rows, into the solver. */
@@ -45,7 +47,9 @@ export function fillMatrix(
   const rowWeights = Float32Array.from(training, (row) => weights[row]);
   const valuation = tfIdfOf(frequencies);
   const rows = Uint32Array.from([...training, ...heldOut]);
-  const { columnOf, columns } = numberColumns(frequencies);
+  solver.scratch.releaseAll();
+  const columnOf = solver.scratch.take(Uint32Array, frequencies.termDocuments.length);
+  const columns = numberColumns(frequencies, columnOf);
   solver.reserve(rows.length, columns, rows.length + entriesIn(corpus, rows));
   const moments = solver.scratch.take(Float64Array, 2 * columns);
   for (let position = 0; position < rows.length; position++) {
@@ -59,7 +63,7 @@ export function fillMatrix(
     termOf[columnOf[term]] = term;
     documents[columnOf[term]] = frequencies.termDocuments[term];
   }
-  const logDocuments = mapDocuments(documents, Math.log1p);
+  const logDocuments = mapDocuments(documents, Math.log1p, solver.scratch.take(Float32Array, columns));
   return {
     trainingRows: training.length,
     allRows: rows.length,

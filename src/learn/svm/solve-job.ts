@@ -76,7 +76,11 @@ class SplitSolver {
     this.#matrix = matrix;
     this.#views = Array.from({ length: setup.isBinary ? 1 : labelsAtOnce(setup) }, () => new LabelView(solver, matrix));
     this.#bayes = this.#views.map(() => solver.scratch.take(Float32Array, matrix.columns));
-    this.#importance = importancesOf(matrix.documents, training.length);
+    this.#importance = importancesOf(
+      matrix.documents,
+      training.length,
+      solver.scratch.take(Float32Array, matrix.columns),
+    );
     this.#sizes = solver.scratch.take(Float32Array, matrix.columns);
     this.#positionOf = new Int32Array(setup.corpus.starts.length).fill(-1);
     for (const [position, row] of training.entries()) this.#positionOf[row] = position;
@@ -170,6 +174,7 @@ export const solveJob: Job<SolveSetup, SolveTask, LabelFit[], void> = {
         return current.solver.fit(labels);
       },
       finish() {},
+      buffersOfOutput: (fits) => fits.flatMap(({ ids, weights }) => [ids.buffer, weights.buffer] as ArrayBuffer[]),
     };
   },
 };

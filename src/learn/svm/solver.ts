@@ -73,7 +73,6 @@ export class Solver {
   reserve(rows: number, columns: number, entries: number): void {
     const kernel = this.#kernel;
     kernel.releaseAll();
-    this.scratch.releaseAll();
     const lengths = [2 * entries, rows + 1, COLUMN * columns, STATE * rows, rows, LANES * rows];
     const [entriesAt, startsAt, columnsAt, statesAt, orderAt, scoresAt] = lengths.map(
       (length) => kernel.allocate(BigInt(4 * length)) >>> 0,

@@ -42,5 +42,6 @@ for await (const [request] of messages as AsyncIterable<[Request]>) {
   const work = async (): Promise<unknown> =>
     'input' in request ? (await runner).step(request.input as never) : (await runner).finish();
   const reply = await replyTo(work);
-  port.postMessage(reply, 'finish' in request && 'value' in reply ? (await runner).buffersOf?.(reply.value) : []);
+  const buffersOf = 'finish' in request ? 'buffersOf' : 'buffersOfOutput';
+  port.postMessage(reply, 'value' in reply ? (await runner)[buffersOf]?.(reply.value) : []);
 }
