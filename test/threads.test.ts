@@ -27,12 +27,13 @@ describe.skipIf(availableParallelism() === 1)('a program with enough to do', () 
   });
 
   it('shares out the folds of auto, also for an array with two labels', () => {
+    // `train` would start them from a thread of its own, where this program cannot count them.
     const program = `
-      import { train } from ${built('index-node')};
+      import { crossValidate } from ${built('index-node')};
       let workers = 0;
       process.on('worker', () => workers++);
       const text = (row) => Array.from({ length: 40 }, (_, word) => 'word' + ((row * row + word * 31) % 997)).join(' ');
-      await train(Array.from({ length: 1000 }, (_, row) => ({ text: text(row) + ' ' + row, label: row % 2 })), { threads: 2 });
+      await crossValidate(Array.from({ length: 1000 }, (_, row) => ({ text: text(row) + ' ' + row, label: row % 2 })), { holdout: 0.02, threads: 2 });
       console.log(workers);
     `;
     expect(run(workspace({ 'program.mjs': program }).folder, 'program.mjs').stdout).toBe('2\n');
