@@ -1,6 +1,5 @@
 // The forward pass of BERT (Devlin et al. 2019), which XLM-RoBERTa and MPNet share.
-import { BagwiseError } from '../base/errors.js';
-import { compileKernel } from '../base/wasm.js';
+import { requiredKernel } from '../base/wasm.js';
 import { type Architecture, type Block, type Layout, type LinearLayer, layoutOf } from './architecture.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 
@@ -37,17 +36,11 @@ interface Kernel {
 /** Tokens go through a linear layer this many at a time: enough to pay for fetching its weights, yet within the cache. */
 export const TOKENS_AT_ONCE = 96;
 
-let compiled: WebAssembly.Module | undefined;
-
-function instantiate(): Kernel {
-  try {
-    compiled ??= compileKernel(KERNEL_BASE64);
-    return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
-  } catch (error) {
-    const remedy = 'Allow it, or use a model that was distilled from this one.';
-    throw new BagwiseError('system', `an encoder needs WebAssembly with SIMD (${(error as Error).message}). ${remedy}`);
-  }
-}
+const instantiate = requiredKernel<Kernel>(
+  KERNEL_BASE64,
+  'an encoder',
+  'Allow it, or use a model that was distilled from this one.',
+);
 
 /** One thread's copy of an encoder's layers, with room to work. */
 export class Network {

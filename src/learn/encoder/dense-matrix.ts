@@ -1,4 +1,4 @@
-import { compileKernel } from '../../base/wasm.js';
+import { requiredKernel } from '../../base/wasm.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 
 /** What kernel/dense.ts exports. */
@@ -25,7 +25,7 @@ const PANEL = 8;
 /** Rows are multiplied this many at a time, which stay in the cache from one product to the next. */
 const BLOCK = 48;
 
-let compiled: WebAssembly.Module | undefined;
+const instantiate = requiredKernel<Kernel>(KERNEL_BASE64, 'fitting a head to vectors', 'Allow it.');
 
 /** Rows of floats in WebAssembly's memory, with the two products that a linear model and its gradient need. */
 export class DenseMatrix {
@@ -42,8 +42,7 @@ export class DenseMatrix {
   readonly #scores: Float32Array;
 
   constructor(rows: number, width: number, outputs: number) {
-    compiled ??= compileKernel(KERNEL_BASE64);
-    const kernel = new WebAssembly.Instance(compiled).exports as unknown as Kernel;
+    const kernel = instantiate();
     const padded = Math.ceil(outputs / PANEL) * PANEL;
     const lengths = [rows * width, BLOCK * padded, width * padded, width * padded];
     const addresses = lengths.map((length) => kernel.allocate(BigInt(4 * length)) >>> 0);

@@ -1,6 +1,5 @@
-import { BagwiseError } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
-import { compileKernel } from '../../base/wasm.js';
+import { requiredKernel } from '../../base/wasm.js';
 import type { Bag } from '../../text/vocabulary/bag.js';
 import { KERNEL_BASE64 } from './kernel.generated.js';
 import { Scratch } from './scratch.js';
@@ -40,20 +39,11 @@ export interface LaneRows {
   readonly unjudged: readonly number[];
 }
 
-let compiled: WebAssembly.Module | undefined;
-
-function instantiate(): Kernel {
-  try {
-    compiled ??= compileKernel(KERNEL_BASE64);
-    return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
-  } catch (error) {
-    const remedy = `Allow it, or train a count model such as ${option('method', 'multinomial')}.`;
-    throw new BagwiseError(
-      'system',
-      `training auto or svm needs WebAssembly with SIMD (${(error as Error).message}). ${remedy}`,
-    );
-  }
-}
+const instantiate = requiredKernel<Kernel>(
+  KERNEL_BASE64,
+  'training auto or svm',
+  `Allow it, or train a count model such as ${option('method', 'multinomial')}.`,
+);
 
 /** A sparse matrix inside the solver's kernel, and four SVMs on it. One matrix follows another in the same memory. */
 export class Solver {
