@@ -22,8 +22,22 @@ it('exports these values and no others', async () => {
     ENTRIES.map(async (entry) => [entry.name, Object.keys(await import(pathOf(entry.default))).sort()]),
   );
   expect(Object.fromEntries(values)).toEqual({
-    bagwise: ['BagwiseError', 'crossValidate', 'evaluate', 'load', 'score', 'train'],
-    'bagwise/node': ['BagwiseError', 'loadModel', 'parseMail', 'read', 'saveModel'],
+    bagwise: [
+      'BagwiseError',
+      'audit',
+      'calibrate',
+      'compare',
+      'crossValidate',
+      'drift',
+      'evaluate',
+      'load',
+      'pick',
+      'score',
+      'shares',
+      'train',
+    ],
+    'bagwise/encoder': ['loadEncoder'],
+    'bagwise/node': ['BagwiseError', 'getEncoder', 'loadModel', 'parseMail', 'read', 'saveModel'],
     'bagwise/predict': ['BagwiseError', 'load'],
   });
 });
