@@ -15,7 +15,7 @@ import { TRAIN_OPTIONS, type TrainOptions } from './options.js';
 import { isOpenRecipe, type Recipe, toRecipe, usesPile } from './recipe.js';
 import type { Trained } from './trainer.js';
 
-/** The long part of training a final model, which starts when its rows have been read. */
+/** @internal The long part of training a final model, which starts when its rows have been read. */
 export type RowTrainer = (
   rows: readonly Row[],
   recipe: Recipe,
@@ -23,14 +23,14 @@ export type RowTrainer = (
   controls: Controls,
 ) => Promise<Trained>;
 
-/** Trains on the calling thread. `onLabels` gets the labels before the work, and may refuse them. */
+/** @internal Trains on the calling thread. `onLabels` gets the labels before the work, and may refuse them. */
 export function trainingHere(onLabels?: (labels: readonly string[]) => void): RowTrainer {
   return async (...given) => (await import('./train-rows.js')).trainOnRows(...given, onLabels);
 }
 
 let libraryTrainer = trainingHere();
 
-/** Lets the entry point of a runtime that has threads keep `train` from holding up a program's event loop. */
+/** @internal Lets the entry point of a runtime that has threads keep `train` from holding up a program's event loop. */
 export function provideRowTrainer(trainer: RowTrainer): void {
   libraryTrainer = trainer;
 }

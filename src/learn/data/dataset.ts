@@ -77,7 +77,7 @@ function labellingOf(rows: readonly LabelledRow[], except?: string): Pick<Datase
 }
 
 /** What rows in memory keep of their source. */
-export type RowOrigin = Pick<RowSource, 'columns' | 'executor'>;
+export type RowOrigin = Pick<Dataset, 'columns' | 'executor'>;
 
 export interface RowRequest extends Pick<ScanOptions<unknown>, 'columns'> {
   /** Whether rows without labels, the pile, are held too. Otherwise they are skipped, with a warning. */
