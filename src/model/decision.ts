@@ -89,14 +89,24 @@ export class Decider {
   /** Writes each label's calibrated score into `probabilities`. */
   #calibrate({ scores, length, knownShare }: Scored): void {
     const values = this.probabilities;
-    const { scale, lengthPower, gapPower, offset, shifts, leastKnownShare = 0, rank } = this.#policy.calibration;
+    const {
+      scale,
+      lengthPower,
+      gapPower,
+      offset,
+      shifts,
+      leastKnownShare = 0,
+      rank,
+      positiveScale,
+    } = this.#policy.calibration;
     const divisor = lengthPower === 0 ? 1 : Math.max(1, length) ** lengthPower;
     const factor = (knownShare < leastKnownShare ? (scale * knownShare) / leastKnownShare : scale) / divisor;
     for (let label = 0; label < scores.length; label++) values[label] = scores[label] + (shifts?.[label] ?? 0);
     const best = gapPower === 1 && rank === undefined ? 0 : values[argmax(values)];
     for (let label = 0; label < scores.length; label++) {
       const score = values[label];
-      values[label] = factor * narrowed(score, best, gapPower) + offset;
+      const own = score > 0 && positiveScale !== undefined ? positiveScale / divisor : factor;
+      values[label] = own * narrowed(score, best, gapPower) + offset;
       if (rank !== undefined) values[label] += score === best ? rank[1] : (rank[0] * (score - best)) / divisor;
     }
   }

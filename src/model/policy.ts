@@ -13,6 +13,8 @@ export interface Calibration {
   readonly shifts?: readonly number[];
   /** Where a smaller share of a text is known than this, the scale shrinks in proportion. */
   readonly leastKnownShare?: number;
+  /** With many labels a document, this takes the place of `scale` for a score above 0. High scores tend to be over-sure. */
+  readonly positiveScale?: number;
   /**
    * With many labels a document: what a label loses for each unit that it trails the best one, and what the best one
    * gains. Most texts have some label, so the best of a text's low scores is likelier than its size says.

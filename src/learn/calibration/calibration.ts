@@ -37,7 +37,10 @@ function candidatesOf(rows: readonly SampleRow[], { shifts }: ScoreTraits): { li
   return { list: list.finish(), highest };
 }
 
-/** The candidates under one shape. Each has its score and, with many labels a document, the two features of its rank. */
+/**
+ * The candidates under one shape. Each has its score or, with many labels a document, the negative part of its score,
+ * the two features of its rank, and the positive part.
+ */
 function reshaped(
   { list, highest }: ReturnType<typeof candidatesOf>,
   rows: readonly SampleRow[],
@@ -45,7 +48,7 @@ function reshaped(
   multiLabel: boolean,
 ): Candidates {
   const { starts, labels, isTrue, weights, features: scores } = list;
-  const width = multiLabel ? 3 : 1;
+  const width = multiLabel ? 4 : 1;
   const features = new Float64Array(width * scores.length);
   for (let row = 0; row < rows.length; row++) {
     const divisor = Math.max(1, rows[row].length) ** lengthPower;
@@ -55,6 +58,8 @@ function reshaped(
       const gap = scores[entry] - highest[row];
       features[width * entry + 1] = gap / divisor;
       features[width * entry + 2] = Number(gap === 0);
+      features[width * entry + 3] = Math.max(0, features[width * entry]);
+      features[width * entry] -= features[width * entry + 3];
     }
   }
   return { width, starts, labels, isTrue, weights, features };
@@ -77,16 +82,24 @@ export function fitCalibration(sample: Sample, traits: ScoreTraits): Calibration
     const candidates = reshaped(plain, rows, { lengthPower, gapPower }, multiLabel);
     // The search starts where typical scores give moderate odds: from saturated ones, Newton's steps are wild.
     const mean = 2 / (spreadOf(candidates, multiLabel) || 1);
+    const scalePrior = { mean, deviation: 2 * mean };
     const rankPriors = [{ mean: RANK_PRIOR.mean * mean, deviation: RANK_PRIOR.deviation * mean }, RANK_PRIOR];
     const { weights, loss } = fitLogistic({
       candidates,
       rows: indices(rows.length),
       multiLabel,
-      prior: [{ mean, deviation: 2 * mean }, ...(multiLabel ? rankPriors : [])],
+      prior: multiLabel ? [scalePrior, ...rankPriors, scalePrior] : [scalePrior],
       biasDeviations: new Float64Array(sample.labels.length),
     });
     const rank = multiLabel ? ([weights[1], weights[2]] as const) : undefined;
-    const calibration = { scale: weights[0], lengthPower, gapPower, offset: weights[weights.length - 1], rank };
+    const calibration = {
+      scale: weights[0],
+      lengthPower,
+      gapPower,
+      offset: weights[weights.length - 1],
+      rank,
+      positiveScale: multiLabel ? weights[3] : undefined,
+    };
     if (loss < best.loss - LEAST_GAIN) best = { calibration, loss };
   }
   return { ...best.calibration, shifts: traits.shifts };
@@ -99,8 +112,9 @@ function spreadOf({ width, starts, features }: Candidates, multiLabel: boolean):
     let first = -Infinity;
     let second = -Infinity;
     for (let entry = starts[row]; entry < starts[row + 1]; entry++) {
-      second = Math.max(second, Math.min(first, features[width * entry]));
-      first = Math.max(first, features[width * entry]);
+      const score = features[width * entry] + (multiLabel ? features[width * entry + 3] : 0);
+      second = Math.max(second, Math.min(first, score));
+      first = Math.max(first, score);
     }
     const spread = multiLabel ? Math.abs(first) : first - second;
     // A row with too few candidates has none.

@@ -75,6 +75,7 @@ function calibrationShapes(labels: number): Shapes<Calibration> {
     offset: real,
     shifts: optional(array(real, labels)),
     leastKnownShare: optional(fraction),
+    positiveScale: optional(real),
     rank: optional(tuple(real, 2)),
   };
 }
