@@ -27,6 +27,18 @@ it('picks the rows between two labels, one of each set of near copies, and a ran
   expect(larger.filter(({ text, suggested }) => suggested !== null && copies.includes(text))).toHaveLength(1);
 });
 
+it.each(['auto', 'multinomial'])(
+  'suggests by %s from the names of labels alone, also if the pile lacks one',
+  async (method) => {
+    const named = { invoice: 'billing', parcel: 'delivery' };
+    const examples = unlabelled(pileRows(300)).filter(({ text }) => /invoice|parcel/.test(text));
+    const batch = await pick(examples, { count: 20, method, labels: ['abuse', ...Object.keys(named)] });
+    const picked = batch.filter(({ learnOnly }) => learnOnly);
+    expect(picked.map(({ suggested }) => named[suggested])).toEqual(picked.map(({ text }) => truthOf(text)));
+    expect(picked).toHaveLength(16);
+  },
+);
+
 it('draws the same random rows whatever the model has picked, in any order of the data', async () => {
   const rows = pileRows(500);
   const examples = unlabelled(rows);
