@@ -55,15 +55,11 @@ describe('bagwise cv, curve and terms', () => {
     expect(Object.keys(json(args))).toEqual(['results', 'comparisons']);
   });
 
-  it('print bars, and refuse a glob that the shell has spread over the training data', () => {
-    const { output, run } = workspace();
+  it('print bars', () => {
+    const { output } = workspace();
     expect(output(['curve', TRAIN, '--test', TEST, '--at', '20,all', ...BAYES])).toMatch(
       /multinomial +20 .*█+.*\n.*all 120 .*█/,
     );
-    expect(run(['curve', TRAIN, TEST, '--test', TRAIN, TEST])).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('put quotes'),
-    });
   });
 
   it('say which way a term speaks', () => {

@@ -52,6 +52,18 @@ describe('--require', () => {
     expect(stderr.match(/\S+(?= is not met)/g)).toEqual([missed]);
     expect([status, stdout === '']).toEqual([3, false]);
   });
+
+  it.each([
+    [['test', 'm'], 'accuracy'],
+    [['compare', 'majority', 'm'], 'difference.accuracy'],
+  ])('is not met in %j by training rows', async (args, figure) => {
+    const { run, json } = workspace({ m: careful, majority: await bytesOf({ method: 'majority' }) });
+    const result = json([...args, TRAIN, TEST]);
+    const [all, unseen] = [result, result.unseen].map(({ accuracy, difference }) => accuracy ?? difference.accuracy);
+    const gate = (least) => run([...args, TRAIN, TEST, '--require', `${figure}>=${least}`]);
+    expect(gate(all)).toMatchObject({ status: 3, stderr: expect.stringContaining('rows that were in training') });
+    expect(gate(unseen).status).toBe(0);
+  });
 });
 
 describe('retraining', () => {
@@ -99,16 +111,27 @@ describe('predict --wide', () => {
     expect(written).toMatch(form === 'csv' ? /abstained,"a,b",c\s+cold cold,.*,0,1\s*$/ : /,"a,b":0,"c":1}\n$/);
     expect(run(['predict', 'm', 'clash.jsonl', '--wide', '--to', form]).stderr).toContain('--prefix');
   });
+
+  it('puts numbered codes in the order of their numbers', async () => {
+    const rows = ['1', '10', '2', 'Q10', 'Q9'].map((label) => ({ text: label, label }));
+    const { output } = workspace({ m: (await train(rows, { method: 'multinomial' })).toBytes() });
+    expect(output(['predict', 'm', '--text', '10', '--wide', '--to', 'csv'])).toMatch(
+      /,1,2,10,Q9,Q10\s.*,0,0,1,0,0\s*$/s,
+    );
+  });
 });
 
 describe.skipIf(spawnSync('jq', ['--version']).status !== 0)("the workflow that labels a repository's issues", () => {
-  it("sends the model's labels, and takes an issue's text as text", async () => {
+  it.each([
+    ['many labels', { excludeLabels: 'needs triage' }, ['bug', 'server']],
+    ['one label', { excludeLabels: 'needs triage,cli,docs,server' }, ['bug']],
+  ])('sends the %s of an issue, and takes its text as text', async (_, options, labels) => {
     const issue = {
       title: 'The rate limiter is broken $(touch run)',
       body: 'It worked in the last release and now it fails.',
     };
     const { folder, path } = workspace({
-      '.github/issues.bagwise': await bytesOf({ excludeLabels: 'needs triage' }, example('issues/labelled.jsonl')),
+      '.github/issues.bagwise': await bytesOf(options, example('issues/labelled.jsonl')),
       'event.json': JSON.stringify({ issue }),
       'bin/bagwise': `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
       'bin/gh': '#!/bin/sh\necho "$2"; cat "$4"\n',
@@ -122,7 +145,7 @@ describe.skipIf(spawnSync('jq', ['--version']).status !== 0)("the workflow that 
     });
     const [route, body] = stdout.split('\n');
     expect(route, stderr).toBe('repos/o/r/issues/7/labels');
-    expect(JSON.parse(body).labels.sort()).toEqual(['bug', 'server']);
+    expect(JSON.parse(body).labels.sort()).toEqual(labels);
     expect(existsSync(path('run'))).toBe(false);
   });
 });

@@ -1,11 +1,14 @@
 // What people type by mistake must not pass in silence.
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { COMMANDS } from '../src/cli/program.js';
 import { workspace } from './support/command.js';
+
+const BAYES = ['--method', 'multinomial'];
 
 function trained(files) {
   const space = workspace({ 'a.csv': 'text,label\nwin a prize,spam\nsee you,ham\n', ...files });
-  space.output(['train', 'a.csv', '--method', 'multinomial', '-o', 'm']);
+  space.output(['train', 'a.csv', ...BAYES, '-o', 'm']);
   return space;
 }
 
@@ -43,6 +46,37 @@ it('keeps no text without evidence for --min-probability, however common the lab
 
 it.each(['-Very big prize', '--help'])('takes %j as the value of --text', (text) => {
   expect(JSON.parse(trained().output(['predict', 'm', '--text', text]))).toMatchObject({ text });
+});
+
+it.each([
+  ['curve', '--test'],
+  ['drift m', '--baseline'],
+])('%s refuses a glob that the shell has spread from %s over the data', (command, flag) => {
+  const { run } = trained({ 'b1.csv': 'text,label\nwin,spam\n', 'b2.csv': 'text,label\nsee,ham\n' });
+  const statusOf = (words) => run([...command.split(' '), ...words, ...(flag === '--test' ? BAYES : [])]).status;
+  expect(statusOf(['a.csv', flag, 'b1.csv', 'b2.csv'])).toBe(2);
+  expect(statusOf([flag, 'b1.csv', 'b2.csv', 'a.csv'])).toBe(2);
+  expect(statusOf([flag, 'b1.csv', flag, 'b2.csv', 'a.csv'])).toBe(0);
+});
+
+it('lets only the new model replace the model of --like', () => {
+  const { run, path } = trained();
+  copyFileSync(path('m'), path('m.html'));
+  expect(run(['train', 'a.csv', '--like', 'm.html', '--report', 'm.html', '--force']).stderr).toContain(
+    'also an input',
+  );
+  expect(run(['train', 'a.csv', '--like', 'm', '-o', 'm']).status).toBe(0);
+});
+
+it('has --force on every command that writes', async () => {
+  for (const [name, { load }] of Object.entries(COMMANDS)) {
+    const { command } = await load();
+    for (const { command: one } of Object.values(command.commands ?? [{ command }])) {
+      const flags = Object.values(one.options).flatMap(Object.keys);
+      const writes = ['output', 'report', 'predictions'].some((flag) => flags.includes(flag));
+      expect(flags.includes('force'), name).toBe(writes);
+    }
+  }
 });
 
 it('shows the help of a command within a command', () => {

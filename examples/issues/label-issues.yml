@@ -30,7 +30,7 @@ jobs:
         run: |
           jq -c '.issue | {title, body}' "$GITHUB_EVENT_PATH" |
             bagwise predict .github/issues.bagwise --format jsonl --to jsonl |
-            jq -c '{labels: .predictedLabels}' > "$RUNNER_TEMP/labels.json"
+            jq -c '{labels: (.predictedLabels // [.predicted | values])}' > "$RUNNER_TEMP/labels.json"
           if [ "$(jq '.labels | length' "$RUNNER_TEMP/labels.json")" != 0 ]; then
             gh api "repos/$GITHUB_REPOSITORY/issues/$NUMBER/labels" --input "$RUNNER_TEMP/labels.json" --silent
           fi

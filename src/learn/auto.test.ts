@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { TICKETS_TEST, TICKETS_TRAIN } from '../../test/support/examples.js';
 import { noisyRows, trainAndListen } from '../../test/support/noisy-rows.js';
+import { awkward } from '../../test/support/reading.js';
 import { evaluate, load, train } from '../index.js';
 import { read } from '../node.js';
 
@@ -54,6 +55,11 @@ describe('auto', () => {
       expect(answered.coverage).toBe(1);
       expect(accuracy).toBeGreaterThan(0.85);
     }
+  });
+
+  it('knows the texts of no-terms.csv, which are copies of a few that share hardly a word', async () => {
+    const rows = await rowsIn(awkward('defaults/no-terms.csv'));
+    expect(await evaluate(await train(rows), rows)).toMatchObject({ accuracy: 1, answered: { coverage: 1 } });
   });
 
   it('finds no evidence in keyboard noise, and answers a misspelt word', async () => {

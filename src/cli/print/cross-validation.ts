@@ -1,6 +1,5 @@
 import type { CrossValidation } from '../../evaluate/cross-validation/cross-validate.js';
 import type { Findings } from '../../evaluate/test/findings.js';
-import { coverageOf } from '../../metrics/confidence.js';
 import { bestOf } from '../../metrics/wording.js';
 import { comparisonRows, foldRows, methodRows } from '../../report/result-rows.js';
 import { formatEvaluation, paragraphs } from './evaluation.js';
@@ -19,7 +18,7 @@ export function formatCrossValidation(
   return paragraphs(
     hasFolds && `${folds.title}\n${table(folds.rows)}`,
     `${best.method}${results.length > 1 ? ', the best here' : ''}, on ${hasFolds ? 'all folds together' : 'the held-out rows'}`,
-    formatEvaluation(best, { beta, coverage: coverageOf(findings[results.indexOf(best)].tally) }),
+    formatEvaluation(findings[results.indexOf(best)], { beta }),
     results.length > 1 && table(methodRows(validation, beta)),
     results.length > 1 && table(comparisonRows(validation), { align: 'llrrl' }),
   );

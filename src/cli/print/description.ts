@@ -24,13 +24,15 @@ function estimateRows({ estimate, open, multiLabel, minConfidence }: ModelDescri
   if (estimate === undefined) return [['estimate', 'none: `bagwise test` and `bagwise cv` measure an open model']];
   const { documents, accuracy, majorityBaseline, micro, macro, answered } = estimate;
   const scope = `95% interval ${formatInterval(estimate)}, on ${counted(documents, 'held-out document')}`;
-  const threshold = `${percent(answered.coverage)} of texts, from a confidence of ${minConfidence.toFixed(3)}`;
+  const threshold = minConfidence > 0 ? `, from a confidence of ${minConfidence.toFixed(3)}` : '';
+  const right = `${percent(answered.accuracy)} of these are ${multiLabel ? 'exact matches' : 'right'}`;
+  const withholds = minConfidence > 0 || answered.coverage < 1;
   return [
     [multiLabel ? 'exact match' : 'accuracy', `${percent(accuracy)} (${scope})`],
     ['majority baseline', percent(majorityBaseline)],
     ...(multiLabel ? [['micro F1', percent(micro.f)]] : []),
     ['macro F1', percent(macro.f)],
-    ...(minConfidence > 0 ? [['answers', `${threshold}; ${percent(answered.accuracy)} of these are right`]] : []),
+    ...(withholds ? [['answers', `${percent(answered.coverage)} of texts${threshold}; ${right}`]] : []),
   ];
 }
 
@@ -40,8 +42,9 @@ export function formatDescription(
   bytes: number,
   strongest: readonly StrongestTerms[],
 ): string {
-  const { method, open, labels, multiLabel, documents, terms, settings } = description;
+  const { id, method, open, labels, multiLabel, documents, terms, settings } = description;
   const facts = [
+    ['id', id],
     ['method', `${method} (${open ? 'open' : 'final'})`],
     ['labels', `${grouped(labels.length)} (${multiLabel ? 'any number' : 'one'} a document)`],
     ['size', `${sized(bytes)}: ${counted(terms, 'term')} from ${counted(documents, 'document')}`],

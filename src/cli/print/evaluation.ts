@@ -1,5 +1,6 @@
 import { counted, grouped, percent } from '../../base/phrases.js';
-import type { CoveragePoint } from '../../metrics/confidence.js';
+import type { Findings } from '../../evaluate/test/findings.js';
+import { type CoveragePoint, coverageOf } from '../../metrics/confidence.js';
 import {
   type Evaluation,
   isMultiLabel,
@@ -16,7 +17,6 @@ interface Details {
   readonly beta?: number;
   /** The column of the evaluation's `by`. */
   readonly by?: string;
-  readonly coverage?: readonly CoveragePoint[];
 }
 
 export const WIDEST_LABEL = 60;
@@ -177,7 +177,8 @@ function summaryTable(evaluation: Evaluation, beta: number): string {
 }
 
 /** All of an evaluation, for a terminal. Where some of its rows were in the training data, it shows the others'. */
-export function formatEvaluation(whole: TestResult, { beta = 1, by, coverage = [] }: Details = {}): string {
+export function formatEvaluation({ evaluation: whole, tally, unseen }: Findings, { beta = 1, by }: Details): string {
+  const coverage = coverageOf(unseen?.totals.documents ? unseen : tally);
   const evaluation = whole.unseen?.documents ? whole.unseen : whole;
   const seen = rowsIn(whole) - rowsIn(evaluation);
   const overlap = `${grouped(seen)} of the ${counted(rowsIn(whole), 'row')} ${seen === 1 ? 'was' : 'were'} in the training data.`;

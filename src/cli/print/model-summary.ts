@@ -4,7 +4,7 @@ import { counted, sized } from '../../base/phrases.js';
 import { printable } from '../../base/printable.js';
 import type { Trained } from '../../learn/trainer.js';
 import type { Model } from '../../model/model.js';
-import type { Saved } from '../../node/store/model-updates.js';
+import type { Saved } from '../../node/store/model-lock.js';
 import type { Flags } from '../command.js';
 import { formatEstimate, paragraphs } from './evaluation.js';
 import { print, printJson } from './terminal.js';
@@ -23,10 +23,12 @@ export function printSummary({ model, path, bytes }: Made, flags: Flags, more: o
   const { method, labels, multiLabel, termCount: terms, trainedOn } = model;
   const { documents } = trainedOn;
   const task = multiLabel ? 'any number a document' : 'one a document';
-  const content = `${counted(documents, 'document')}, ${counted(labels.length, 'label')} (${task}), ${counted(terms, 'term')}`;
+  const parts = [counted(documents, 'document'), `${counted(labels.length, 'label')} (${task})`];
+  // A model that learned from the labels' names has only its encoder.
+  if (terms > 0) parts.push(counted(terms, 'term'));
+  const outcome = path === undefined ? 'Not saved' : `Saved ${printable(path)}`;
   if (flags.json) printJson({ id: model.id, method, documents, labels, multiLabel, terms, bytes, ...more });
-  else
-    print(`${path === undefined ? 'Not saved' : `Saved ${printable(path)}`} (${method}, ${sized(bytes)}): ${content}.`);
+  else print(`${outcome} (${method}, ${sized(bytes)}): ${parts.join(', ')}.`);
 }
 
 /** Says what was saved, and how good it is estimated to be. */
@@ -46,7 +48,6 @@ export function printEncoderHint({ method, multiLabel, labels, estimate, trained
   const isPlain = method === 'auto' && data.components.length === 1 && !flags.distill && flags.preset === undefined;
   const points = Math.round(100 * MISTAKES_REMOVED * (1 - (estimate?.accuracy ?? 1)));
   if (flags.json || !isSmall || !isPlain || multiLabel || points < 2) return;
-  print(
-    `\nWith so few rows, --encoder english (a 91 MB download) or --encoder multilingual would probably add about ${points} points.`,
-  );
+  const encoders = '--encoder english (a 91 MB download) or --encoder multilingual';
+  print(`\nWith so few rows, ${encoders} often removes two fifths of the mistakes: here, about ${points} points.`);
 }

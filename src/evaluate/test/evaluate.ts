@@ -30,9 +30,10 @@ export function checkKnownLabels({ labels }: Evaluation, known: readonly string[
     const remedy = `If these rows fit no label, pass ${outside}. Otherwise check ${option('labelColumn')}.`;
     throw new BagwiseError('mismatch', `${problem} ${remedy}`);
   }
-  const misses = counted(sum(lacking.map(({ support }) => support)), 'sure miss', 'sure misses');
-  const remedy = `${outside} counts rows as fitting no label, and ${option('labels')} leaves them out.`;
-  warn(controls, `the model lacks ${counted(lacking.length, 'label')} of the data (${misses}): ${names}. ${remedy}`);
+  const misses = counted(sum(lacking.map(({ support }) => support)), 'mistake');
+  const problem = `the model lacks ${counted(lacking.length, 'label')} of the data, which makes ${misses}: ${names}.`;
+  const remedy = `If such rows fit no label, pass ${outside}. To leave them out, name the others in ${option('labels')}.`;
+  warn(controls, `${problem} ${remedy}`);
 }
 
 /** A model that keeps no digests of its rows can still recognise the whole of its training data, by its size. */

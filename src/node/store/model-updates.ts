@@ -10,8 +10,6 @@ import { OutputFile } from './output-file.js';
 import { MODEL_FILE } from './output-kinds.js';
 import { isAmong, statOrNothing } from './output-path.js';
 
-export type { Saved };
-
 export async function save(model: Model, output: OutputFile): Promise<Saved> {
   const bytes = model.toBytes();
   // A count model holds every word that it has learned. Only auto and svm can hide the rare ones.

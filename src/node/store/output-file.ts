@@ -49,13 +49,15 @@ export class OutputFile {
     await writeAtomically(this.path, typeof content === 'function' ? content : (append) => append(content), mode);
   }
 
-  /** Streams the lines that `produce` writes. A name that ends in .gz is gzipped. */
-  writeRows(produce: (write: Write) => Promise<void>): Promise<void> {
+  /** Streams the lines that `produce` writes, and gives its result. A name that ends in .gz is gzipped. */
+  async writeRows<Result>(produce: (write: Write) => Promise<Result>): Promise<Result> {
     // Gzip members may follow one another, so each piece is packed by itself.
     const pack = /\.gz$/i.test(this.path) ? gzipSync : (lines: string | Uint8Array) => lines;
-    return this.write(async (append) => {
+    let result!: Result;
+    await this.write(async (append) => {
       await append(pack(''));
-      await produce((text) => append(pack(text)));
+      result = await produce((text) => append(pack(text)));
     });
+    return result;
   }
 }

@@ -5,6 +5,7 @@ import { SCORING_OPTIONS } from '../../../evaluate/test/options.js';
 import { recordWriter } from '../../../formats/answers/records.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
 import { openFiles } from '../../../node/files/read.js';
+import type { OutputFile } from '../../../node/store/output-file.js';
 import { rowsWith } from '../../../node/store/output-kinds.js';
 import { type Command, JSON_OPTION } from '../../command.js';
 import { COMPARE_PATHS } from '../../figure-paths.js';
@@ -25,6 +26,18 @@ function recordOf({ truth, old, new: next, ...row }: ChangedRow, multiLabel: boo
   return multiLabel
     ? { ...row, labels: truth, old, new: next }
     : { ...row, label: truth?.[0], old: old[0], new: next[0] };
+}
+
+type Compared = Awaited<ReturnType<typeof compareInDetail>>;
+type Comparing = (onChanges?: (rows: readonly ChangedRow[]) => void | Promise<void>) => Promise<Compared>;
+
+/** Runs the comparison, and writes the changed rows as they are found. */
+function writingChanges(file: OutputFile, multiLabel: boolean, compare: Comparing): Promise<Compared> {
+  const writer = recordWriter(file.path, ['id', 'text', multiLabel ? 'labels' : 'label', 'old', 'new', 'change']);
+  return file.writeRows(async (write) => {
+    await write(writer.header);
+    return compare((rows) => write(rows.map((row) => writer.line(recordOf(row, multiLabel))).join('')));
+  });
 }
 
 export const command: Command = {
@@ -51,23 +64,10 @@ export const command: Command = {
     reporter.check(inputs);
     const options = { ...pickOptions(SCORING_OPTIONS, flags), ...reporter.controls };
 
-    async function compareAndWrite(to: string): ReturnType<typeof compareInDetail> {
-      const { multiLabel } = models[1];
-      const writer = recordWriter(to, ['id', 'text', multiLabel ? 'labels' : 'label', 'old', 'new', 'change']);
-      let result: ReturnType<typeof compareInDetail> | undefined;
-      await outputFile(to, CHANGES_FILE, inputs, flags).writeRows(async (write) => {
-        await write(writer.header);
-        const linesOf = (rows: readonly ChangedRow[]): string[] =>
-          rows.map((row) => writer.line(recordOf(row, multiLabel)));
-        result = compareInDetail(models, files, options, (rows) => write(linesOf(rows).join('')));
-        await result;
-      });
-      return result as NonNullable<typeof result>;
-    }
-
+    const compare: Comparing = (onChanges) => compareInDetail(models, files, options, onChanges);
     const { comparison, examples } = await (path === undefined
-      ? compareInDetail(models, files, options)
-      : compareAndWrite(path));
+      ? compare()
+      : writingChanges(outputFile(path, CHANGES_FILE, inputs, flags), models[1].multiLabel, compare));
     if (flags.json) printJson(comparison);
     else print(formatComparison(comparison, beta));
     await reporter.write({ command: 'compare', beta, comparison, examples, modelPaths: [oldPath, newPath] });

@@ -1,4 +1,3 @@
-import { BagwiseError } from '../../../base/errors.js';
 import { text } from '../../../base/kinds.js';
 import { type Declarations, parseOptions, pickOptions } from '../../../base/options.js';
 import { RECIPES_OPTION_GROUPS } from '../../../evaluate/cross-validation/experiment.js';
@@ -11,6 +10,7 @@ import type { Files } from '../../../node/files/files.js';
 import { openFiles } from '../../../node/files/read.js';
 import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
 import { type Command, JSON_OPTION } from '../../command.js';
+import { checkNotSpread } from '../../data-arguments.js';
 import { formatCurve } from '../../print/curve.js';
 import { print, printJson } from '../../print/terminal.js';
 import { REPORT_OPTION, Reporter } from '../../report.js';
@@ -24,15 +24,7 @@ const TEST_OPTION = {
   },
 } as const satisfies Declarations;
 
-function readTestData(paths: readonly string[], trainingPaths: readonly string[], options: ReadOptions): Files {
-  // The shell gives --test the first match of a bare glob, and the others arrive as training data.
-  const twice = trainingPaths.find((path, at) => trainingPaths.indexOf(path) < at);
-  if (twice !== undefined) {
-    throw new BagwiseError(
-      'bad-option',
-      `${twice} is named twice as training data. If --test has a glob, put quotes around it.`,
-    );
-  }
+function openTestData(paths: readonly string[], options: ReadOptions): Files {
   return openFiles(paths, { ...options, as: undefined, split: options.split === 'train' ? 'test' : options.split });
 }
 
@@ -49,10 +41,11 @@ export const command: Command = {
     'curve train.csv --test test.csv --over features --at 10,100,all --by mi,chi2 --method multinomial,bernoulli',
   ],
   async run(paths, flags) {
+    checkNotSpread('--test', paths);
     const { beta } = parseOptions(BETA_OPTION, flags);
     const reporter = new Reporter(flags, paths);
     const reading = pickOptions(READ_OPTIONS, flags);
-    const test = flags.test === undefined ? undefined : readTestData(flags.test as string[], paths, reading);
+    const test = flags.test === undefined ? undefined : openTestData(flags.test as string[], reading);
     const options = { ...pickOptions(CURVE_OPTIONS, flags), ...(await recipeOptionsOf(flags)), ...reporter.controls };
     const files = openFiles(paths, reading);
     reporter.check([...(await files.paths()), ...((await test?.paths()) ?? []), ...recipePathsOf(flags)]);

@@ -4,6 +4,7 @@ import { drift } from '../../../evaluate/drift/drift.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
 import { openFiles } from '../../../node/files/read.js';
 import { type Command, JSON_OPTION } from '../../command.js';
+import { checkNotSpread } from '../../data-arguments.js';
 import { DRIFT_PATHS } from '../../figure-paths.js';
 import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
 import { formatDrift } from '../../print/drift.js';
@@ -32,6 +33,7 @@ export const command: Command = {
     "drift tickets.bagwise today.csv --require 'unfamiliar.share<0.1'",
   ],
   async run([modelPath, ...paths], flags) {
+    checkNotSpread('--baseline', paths);
     const requirements = new Requirements(flags, DRIFT_PATHS);
     const reading = pickOptions(READ_OPTIONS, flags);
     const files = openFiles(paths, reading);

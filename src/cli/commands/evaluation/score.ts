@@ -2,7 +2,6 @@ import { type Declarations, parseOptions, pickOptions } from '../../../base/opti
 import { scorePairs } from '../../../evaluate/score/score.js';
 import { SCORE_OPTIONS } from '../../../evaluate/test/options.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
-import { coverageOf } from '../../../metrics/confidence.js';
 import { readPairs } from '../../../node/files/score-files.js';
 import { type Command, JSON_OPTION } from '../../command.js';
 import { formatEvaluation } from '../../print/evaluation.js';
@@ -35,9 +34,8 @@ export const command: Command = {
     const pairs = readPairs(gold, predicted, { ...parseOptions(INPUT_OPTIONS, flags), ...reporter.controls, by });
     const options = { ...pickOptions(SCORE_OPTIONS, flags), ...reporter.controls };
     const findings = await scorePairs(pairs, options, { mistakes: reporter.isWanted });
-    const { evaluation, tally } = findings;
-    if (flags.json) printJson(evaluation);
-    else print(formatEvaluation(evaluation, { beta, by, coverage: coverageOf(tally) }));
+    if (flags.json) printJson(findings.evaluation);
+    else print(formatEvaluation(findings, { beta, by }));
     await reporter.write({ command: 'score', beta, findings });
   },
 };

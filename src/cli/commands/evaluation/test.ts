@@ -2,7 +2,6 @@ import { parseOptions, pickOptions } from '../../../base/options.js';
 import { evaluateInDetail } from '../../../evaluate/test/evaluate.js';
 import { EVALUATE_OPTIONS } from '../../../evaluate/test/options.js';
 import { READ_OPTIONS } from '../../../formats/options.js';
-import { coverageOf } from '../../../metrics/confidence.js';
 import { openFiles } from '../../../node/files/read.js';
 import { type Command, JSON_OPTION } from '../../command.js';
 import { TEST_PATHS } from '../../figure-paths.js';
@@ -35,10 +34,9 @@ export const command: Command = {
     reporter.check([modelPath, ...(await files.paths())]);
     const options = { ...pickOptions(EVALUATE_OPTIONS, flags), ...reporter.controls };
     const findings = await evaluateInDetail(model, files, options, { mistakes: reporter.isWanted });
-    const { evaluation, tally, unseen } = findings;
-    const leading = unseen?.totals.documents ? unseen : tally;
+    const { evaluation } = findings;
     if (flags.json) printJson(evaluation);
-    else print(formatEvaluation(evaluation, { beta, by, coverage: coverageOf(leading) }));
+    else print(formatEvaluation(findings, { beta, by }));
     await reporter.write({ command: 'test', beta, model, modelPath, findings });
     requirements.enforce(evaluation);
   },

@@ -6,12 +6,12 @@ import { strongestTerms } from '../../../model/explain/strongest-terms.js';
 import type { Model } from '../../../model/model.js';
 import { columnsToKeep } from '../../../model/sharing.js';
 import { type Command, type Flags, JSON_OPTION } from '../../command.js';
+import { checkTextOrData } from '../../data-arguments.js';
 import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
 import { writeOut } from '../../output.js';
 import { formatDescription } from '../../print/description.js';
 import { formatExplanation } from '../../print/explanation.js';
 import { print, printJson, terminalControls } from '../../print/terminal.js';
-import { checkTextOrData } from '../../text-or-data.js';
 
 const OPTIONS = {
   text: { kind: anyText, argument: 'text', help: 'say why this text gets its label' },

@@ -9,12 +9,12 @@ import { PREDICT_OPTIONS } from '../../../model/prediction.js';
 import { answerer } from '../../../node/files/predict-job.js';
 import type { Write } from '../../../node/store/output-file.js';
 import { ANSWERS_FILE, labelsFile } from '../../../node/store/output-kinds.js';
-import { ANSWER_OPTIONS, checkAnswerOptions } from '../../answer-options.js';
+import { ANSWER_OPTIONS, answerShapeOf, checkAnswerOptions } from '../../answer-options.js';
 import { type Command, JSON_OPTION } from '../../command.js';
+import { checkTextOrData } from '../../data-arguments.js';
 import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
 import { controlsBeside, OUTPUT_OPTION, withOutput } from '../../output.js';
 import { printJson } from '../../print/terminal.js';
-import { checkTextOrData } from '../../text-or-data.js';
 
 const OPTIONS = {
   text: { kind: anyText, argument: 'text', help: 'label this one text' },
@@ -53,12 +53,7 @@ export const command: Command = {
     const form = formOf(options);
     const model = await modelAt(modelPath, flags);
     checkAnswerOptions(model, options);
-    const settings = {
-      ...options,
-      form,
-      multiLabel: model.multiLabel,
-      wideLabels: options.wide ? model.labels : undefined,
-    };
+    const settings = { ...options, ...answerShapeOf(model, options), form };
     const kind = form === 'labels' ? labelsFile(model.labels.map(printable)) : ANSWERS_FILE;
     const shown = async (write: Write): Promise<Write> =>
       form === 'terminal' ? (await import('../../print/answer-table.js')).asTable(model.labels, write) : write;

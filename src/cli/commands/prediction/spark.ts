@@ -1,13 +1,12 @@
 import { parseOptions } from '../../../base/options.js';
 import { EVALUATE_OPTIONS } from '../../../evaluate/test/options.js';
 import { TRAIN_OPTION_GROUPS } from '../../../learn/options.js';
-import { coverageOf } from '../../../metrics/confidence.js';
 import { recipeOptionsOf, recipePathsOf } from '../../../node/files/recipe-files.js';
 import { save } from '../../../node/store/model-updates.js';
 import { MODEL_FILE } from '../../../node/store/output-kinds.js';
 import { predictingJob, type SparkJob, testingJob, trainingJob } from '../../../spark/jobs.js';
 import { SPARK_OPTIONS, SPARK_OUTPUT_OPTIONS, SPARK_READ_OPTIONS } from '../../../spark/options.js';
-import { ANSWER_OPTIONS, checkAnswerOptions } from '../../answer-options.js';
+import { ANSWER_OPTIONS, answerShapeOf, checkAnswerOptions } from '../../answer-options.js';
 import { type Command, type CommandGroup, type Flags, JSON_OPTION } from '../../command.js';
 import { TEST_PATHS } from '../../figure-paths.js';
 import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
@@ -57,8 +56,10 @@ const predict: Command = {
     const options = parseOptions(ANSWER_OPTIONS, flags);
     const model = await modelAt(modelPath, flags);
     checkAnswerOptions(model, options);
-    const shape = { ...options, multiLabel: model.multiLabel, wideLabels: options.wide ? model.labels : undefined };
-    await perform(await predictingJob(model, modelPath, data, flags, shape), flags);
+    await perform(
+      await predictingJob(model, modelPath, data, flags, { ...options, ...answerShapeOf(model, options) }),
+      flags,
+    );
   },
 };
 
@@ -72,11 +73,10 @@ const test: Command = {
     const requirements = new Requirements(flags, TEST_PATHS);
     const model = await modelAt(modelPath, flags);
     requirements.checkLabels(model.labels);
-    await perform(await testingJob(model, data, flags), flags, ({ evaluation, tally, unseen }) => {
-      const coverage = coverageOf(unseen?.totals.documents ? unseen : tally);
-      if (flags.json) printJson(evaluation);
-      else print(formatEvaluation(evaluation, { beta, by, coverage }));
-      requirements.enforce(evaluation);
+    await perform(await testingJob(model, data, flags), flags, (findings) => {
+      if (flags.json) printJson(findings.evaluation);
+      else print(formatEvaluation(findings, { beta, by }));
+      requirements.enforce(findings.evaluation);
     });
   },
 };

@@ -7,6 +7,7 @@ import { replaceUnderLock } from '../../../node/store/model-lock.js';
 import { updatedModelFile } from '../../../node/store/model-updates.js';
 import { type Command, JSON_OPTION } from '../../command.js';
 import { MODEL_OPTIONS, modelAt } from '../../model-input.js';
+import { FORCE_OPTION } from '../../output.js';
 import { outputOption, printTrained } from '../../print/model-summary.js';
 import { terminalControls } from '../../print/terminal.js';
 
@@ -14,7 +15,7 @@ export const command: Command = {
   arguments: '<model> [data...]',
   details: 'DATA is a labelled random sample of the texts that the model will meet. The weights stay as they are.',
   options: {
-    Output: { output: outputOption('where to save the model (default: in place)'), ...JSON_OPTION },
+    Output: { output: outputOption('where to save the model (default: in place)'), ...FORCE_OPTION, ...JSON_OPTION },
     Trust: CALIBRATE_OPTIONS,
     Input: { ...READ_OPTIONS, ...MODEL_OPTIONS },
   },

@@ -3,6 +3,6 @@ import { updatingCommand } from './updating.js';
 
 export const command: Command = updatingCommand(1, {
   details:
-    'The result is the very model that training on all the data would give. The model must be a count model, not calibrated.',
+    'The result is the very model that training on all the data would give. It must be open: a Naive Bayes model that is not calibrated.',
   examples: ['learn spam.bagwise --as spam=junk.mbox', 'learn tickets.bagwise today.csv -o newer.bagwise'],
 });

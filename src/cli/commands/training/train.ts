@@ -37,7 +37,9 @@ async function modelToFollow(path: string, flags: Flags): Promise<Model> {
 
 export const command: Command = {
   arguments: '[data...]',
-  details: 'DATA is a file, a folder with a sub-folder for each label, a glob, or - for standard input.',
+  details:
+    'DATA is a file, a folder with a sub-folder for each label, a glob, or - for standard input. For texts that ' +
+    'have no labels yet, see `bagwise label` and `bagwise pick`.',
   options: {
     Output: {
       output: outputOption(`where to save the model (default: ${DEFAULT_MODEL_PATH})`),
@@ -64,9 +66,11 @@ export const command: Command = {
     const reporter = new Reporter(flags, data);
     const inputs = [...(await files.paths()), ...recipePathsOf(flags)];
     const output = outputFile(path, MODEL_FILE, inputs, flags);
-    const writePredictions = predictionsWriter(flags, inputs);
-    reporter.check(inputs);
+    // Only the new model may replace the model of --like.
     const likePath = parseOptions(LIKE_OPTION, flags).like;
+    const spared = likePath === undefined ? inputs : [...inputs, likePath];
+    const writePredictions = predictionsWriter(flags, spared);
+    reporter.check(spared);
     const like = likePath === undefined ? undefined : await modelToFollow(likePath, flags);
     const options = { ...(await recipeOptionsOf(flags)), like, ...reporter.controls };
     if (
