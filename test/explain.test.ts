@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { jsonLines, workspace } from './support/command.js';
+import { TICKETS_TRAIN } from './support/examples.js';
 
 const ESCAPE = '\x1b[2J';
 const ROWS = Array.from({ length: 12 }, (_, at) =>
@@ -58,6 +59,12 @@ it('describes a model without a text', () => {
   expect(shown).not.toContain('\x1b');
   const { estimate, strongestTerms } = json(['explain', 'm', '--top', '2']);
   expect([estimate.documents, strongestTerms.map(({ terms }) => terms.length)]).toEqual([12, [2, 2]]);
+});
+
+it('names a model by its id, and says how much it answers where only familiarity turns texts away', () => {
+  const { output, json } = workspace();
+  const { id } = json(['train', TICKETS_TRAIN, '--min-familiarity', '0.2']);
+  expect(output(['explain', 'model.bagwise'])).toMatch(new RegExp(`^id +${id}\n.*answers +[78]\\d\\.\\d% of texts; `, 's'));
 });
 
 it('explains a mail with its fields, as predict scores it', () => {

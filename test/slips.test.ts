@@ -83,6 +83,11 @@ it('shows the help of a command within a command', () => {
   expect(workspace().output(['help', 'spark', 'train'])).toMatch(/^Usage: bagwise spark train/);
 });
 
+it('does not unlearn a row that was never learned, although other rows have its words', () => {
+  const { run } = trained({ 'a.csv': 'text,label\na b,x\na c,x\nb c,x\nd,x\ne,x\nz,y\n' });
+  expect(run(['unlearn', 'm', '--as', 'x=-'], 'a d\n')).toMatchObject({ status: 1, stderr: expect.stringContaining('did not learn') });
+});
+
 it('merges a model that is named twice once', () => {
   expect(trained().json(['merge', 'm', './m', '-o', 'sum']).documents).toBe(2);
 });
