@@ -24,6 +24,7 @@ const TOPICS = [
   'operating',
   'surveys',
   'issue-triage',
+  'speed',
   'from-fasttext',
   'from-scikit-learn',
   'from-javascript',
