@@ -64,7 +64,9 @@ it('describes a model without a text', () => {
 it('names a model by its id, and says how much it answers where only familiarity turns texts away', () => {
   const { output, json } = workspace();
   const { id } = json(['train', TICKETS_TRAIN, '--min-familiarity', '0.2']);
-  expect(output(['explain', 'model.bagwise'])).toMatch(new RegExp(`^id +${id}\n.*answers +[78]\\d\\.\\d% of texts; `, 's'));
+  expect(output(['explain', 'model.bagwise'])).toMatch(
+    new RegExp(`^id +${id}\n.*answers +[78]\\d\\.\\d% of texts; `, 's'),
+  );
 });
 
 it('explains a mail with its fields, as predict scores it', () => {

@@ -85,7 +85,10 @@ it('shows the help of a command within a command', () => {
 
 it('does not unlearn a row that was never learned, although other rows have its words', () => {
   const { run } = trained({ 'a.csv': 'text,label\na b,x\na c,x\nb c,x\nd,x\ne,x\nz,y\n' });
-  expect(run(['unlearn', 'm', '--as', 'x=-'], 'a d\n')).toMatchObject({ status: 1, stderr: expect.stringContaining('did not learn') });
+  expect(run(['unlearn', 'm', '--as', 'x=-'], 'a d\n')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('did not learn'),
+  });
 });
 
 it('merges a model that is named twice once', () => {
