@@ -57,8 +57,9 @@ export const command: Command = {
     const { beta, output: path } = parseOptions({ ...SCORING_OPTIONS, ...CHANGES_OPTION }, flags);
     const requirements = new Requirements(flags, COMPARE_PATHS);
     const reporter = new Reporter(flags, paths);
-    const files = openFiles(paths, pickOptions(READ_OPTIONS, flags));
+    // The models come first, so that `compare MODEL DATA` is told that DATA is no model.
     const models = [await modelAt(oldPath, flags), await modelAt(newPath, flags)];
+    const files = openFiles(paths, pickOptions(READ_OPTIONS, flags));
     const inputs = [oldPath, newPath, ...(await files.paths())];
     requirements.checkLabels([...new Set(models.flatMap(({ labels }) => labels))]);
     reporter.check(inputs);
