@@ -1,12 +1,16 @@
+import { sum } from '../../base/arrays.js';
 import { CONTROLS, type Controls, inform } from '../../base/controls.js';
 import { BagwiseError } from '../../base/errors.js';
 import { refuseUnknown } from '../../base/options.js';
 import { counted, grouped } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { type Examples, toSource } from '../../base/source.js';
-import { type Count, effectSize, isSignificant } from '../../metrics/share-change.js';
+import { type Count, effectSize, fisherTest, shareOf } from '../../metrics/share-change.js';
 import { Model } from '../../model/model.js';
+import type { ExpectedAnswers } from '../../model/model-data.js';
+import { knowsItsRows } from '../../model/seen.js';
 import { columnsToKeep, costOf, type SentModel, sendModel } from '../../model/sharing.js';
+import { labelLevels } from './label-levels.js';
 import { type NewTerm, newTermsOf } from './new-terms.js';
 import { type AnswerCounts, addTraffic, type Traffic, trafficJob } from './traffic.js';
 
@@ -39,10 +43,24 @@ export interface Drift {
   readonly newTerms: readonly NewTerm[];
 }
 
-/** The chance of a false alarm in each of four parts: the share answered, the share unfamiliar, all labels, all terms. */
-const LEVEL = 0.002;
+/** The chance of a false alarm from each part: less than 1% in all. */
+const LEVELS = { answered: 0.001, unfamiliar: 0.002, labels: 0.004, terms: 0.002 };
 /** With enough rows any change is significant, so it must also be this large. See `effectSize`. */
 const LEAST_EFFECT = 0.15;
+/** A rare label can triple and stay below that. It is enough that its share doubles or halves, and moves this far. */
+const LEAST_LABEL_MOVE = 0.005;
+
+const isLarge = (now: Count, before: Count): boolean => Math.abs(effectSize(now, before)) >= LEAST_EFFECT;
+
+function isLargeForLabel(now: Count, before: Count): boolean {
+  const [low, high] = [now, before].map(shareOf).sort((a, b) => a - b);
+  return isLarge(now, before) || high - low >= Math.max(low, LEAST_LABEL_MOVE);
+}
+
+function watch(now: Count, before: Count, level: number, isLargeEnough: typeof isLarge): WatchedShare {
+  const drifted = isLargeEnough(now, before) && fisherTest(now, before) < level;
+  return { share: shareOf(now), expected: shareOf(before), drifted };
+}
 
 async function trafficOf(model: Model, examples: Examples, name: string, controls: Controls): Promise<Traffic> {
   const setup = {
@@ -89,6 +107,34 @@ function answersToExpect(
   return hasEnough ? unseen : stored;
 }
 
+type LabelCounts = Pick<ExpectedAnswers, 'documents' | 'labels'>;
+
+const countsOf = ({ documents, labels }: LabelCounts): Count[] => labels.map((count) => [count, documents]);
+
+function trainingLabelsOf({ trainedOn }: Model): LabelCounts {
+  return { documents: trainedOn.documents, labels: trainedOn.labelDocuments };
+}
+
+/** The part of the training rows that may be among the periods' rows, for training still to count as separate evidence. */
+const MOST_SHARED = 0.1;
+
+function isApartFromTraining(model: Model, periods: readonly Traffic[]): boolean {
+  const shared = sum(periods.map(({ documents, unseen }) => documents - unseen.documents));
+  return knowsItsRows(model) && shared < MOST_SHARED * model.trainedOn.documents;
+}
+
+function watchLabels(
+  model: Model,
+  now: LabelCounts,
+  before: LabelCounts,
+  training: LabelCounts | undefined,
+): Drift['labels'] {
+  const [found, expected] = [now, before].map(countsOf);
+  const totals = now.labels.map((count, at): Count => [count + before.labels[at], now.documents + before.documents]);
+  const levels = labelLevels(LEVELS.labels, totals, training && countsOf(training));
+  return model.labels.map((label, at) => ({ label, ...watch(found[at], expected[at], levels[at], isLargeForLabel) }));
+}
+
 /**
  * Says whether texts have moved away from an earlier period's, and which words show it. They need no labels.
  *
@@ -102,29 +148,22 @@ export async function drift(model: Model, examples: Examples, options: DriftOpti
   const baseline = earlier === undefined ? undefined : await trafficOf(model, earlier, option('baseline'), controls);
   const now = await trafficOf(model, examples, 'the data', controls);
   const answers = answersToExpect(model, now, baseline, controls);
+  const [answered, unfamiliar] = (['answered', 'unfamiliar'] as const).map((name): WatchedShare => {
+    const found: Count = [now[name], now.documents];
+    if (answers === undefined) return { share: shareOf(found), drifted: false };
+    return watch(found, [answers[name], answers.documents], LEVELS[name], isLarge);
+  });
   // A model that has stored no answers still knows how common its labels were in training.
-  const { documents, labelDocuments } = model.trainedOn;
-  const expected = baseline ?? model.data.final?.expected ?? { documents, labels: labelDocuments };
-
-  function watch(count: number, before: Count | undefined, level: number): WatchedShare {
-    const share = count / now.documents;
-    if (before === undefined) return { share, drifted: false };
-    const found: Count = [count, now.documents];
-    const drifted = Math.abs(effectSize(found, before)) >= LEAST_EFFECT && isSignificant(found, before, level);
-    return { share, expected: before[0] / before[1], drifted };
-  }
-  const answered = watch(now.answered, answers && [answers.answered, answers.documents], LEVEL);
-  const unfamiliar = watch(now.unfamiliar, answers && [answers.unfamiliar, answers.documents], LEVEL);
-  const labels = model.labels.map((label, at, all) => ({
-    label,
-    ...watch(now.labels[at], [expected.labels[at], expected.documents], LEVEL / all.length),
-  }));
+  const training = trainingLabelsOf(model);
+  const expected = baseline ?? model.data.final?.expected ?? training;
+  const hasThirdSample = baseline !== undefined && isApartFromTraining(model, [baseline, now]);
+  const labels = watchLabels(model, now, expected, hasThirdSample ? training : undefined);
   const textsOf = ({ sample }: Traffic): string[] => sample.map(([, text]) => text);
   // A model that was learned from label names has no terms, so no word is new to it.
   const hasReference = baseline !== undefined || model.termCount > 0;
   const newTerms = !hasReference
     ? []
-    : newTermsOf(model.classifier, textsOf(now), baseline && textsOf(baseline), LEVEL);
+    : newTermsOf(model.classifier, textsOf(now), baseline && textsOf(baseline), LEVELS.terms);
   return {
     documents: now.documents,
     against: { source: baseline ? 'baseline' : 'model', documents: expected.documents },
