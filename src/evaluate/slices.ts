@@ -40,9 +40,10 @@ export class Slices<Slice> {
     return this.#slices.get(value) as Slice;
   }
 
-  /** By size where all values are numbers, and otherwise by code point. */
+  /** By size where all values are numbers, and otherwise by name, with `week 9` before `week 10`. */
   sorted(): [value: string, slice: Slice][] {
-    const entries = [...this.#slices].sort(([a], [b]) => byCodePoint(a, b));
+    const { compare } = new Intl.Collator('en', { numeric: true });
+    const entries = [...this.#slices].sort(([a], [b]) => compare(a, b) || byCodePoint(a, b));
     const areNumbers = entries.every(([value]) => !Number.isNaN(Number(value)));
     return areNumbers ? entries.sort(([a], [b]) => Number(a) - Number(b)) : entries;
   }

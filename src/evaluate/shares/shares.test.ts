@@ -68,6 +68,11 @@ describe('shares', () => {
     expect(by[2].labels[0]).toMatchObject({ low: 0, high: 1 });
   });
 
+  it('orders the values of a column by the numbers in them', async () => {
+    const rows = ROWS.map((row, at) => ({ ...row, week: `week ${9 + (at % 2)}` }));
+    expect((await shares(rows, { by: 'week' })).by.map(({ value }) => value)).toEqual(['week 9', 'week 10']);
+  });
+
   it('takes no residuals from rows that were not chosen at random, and warns where they are not marked', async () => {
     const pickedFirst = [...ROWS.slice(0, 100), ...ROWS.slice(100).sort((a, b) => a.label.localeCompare(b.label))];
     const rows = partly(pickedFirst, 250);
