@@ -39,6 +39,11 @@ it.each(['auto', 'multinomial'])(
   },
 );
 
+it('suggests nothing for a text in which the model knows nothing', async () => {
+  const batch = await pick(unlabelled(pileRows(300)), { count: 20, labels: ['weather', 'alarm'] });
+  expect(batch.filter(({ learnOnly }) => learnOnly).map(({ suggested }) => suggested)).toEqual(Array(16).fill(null));
+});
+
 it('draws the same random rows whatever the model has picked, in any order of the data', async () => {
   const rows = pileRows(500);
   const examples = unlabelled(rows);

@@ -1,11 +1,17 @@
 import { argmax } from '../base/arrays.js';
 
+/** Squaring leaves little of the faint likeness that any two texts have. */
+function squareInPlace(cosines: Float32Array): void {
+  for (let at = 0; at < cosines.length; at++) cosines[at] *= Math.max(0, cosines[at]);
+}
+
 /**
  * Chooses `count` of some rows so that as many as possible are close to a chosen or a labelled row. This is greedy
- * facility location: it prefers a row that is typical of many others and unlike those that
- * have labels. The rows that add most come first.
+ * facility location: it prefers a row that is typical of many others and unlike those that have labels. The rows that
+ * add most come first.
  *
- * `similarities` has a list for each of the rows, and then one for each labelled row, with its similarity to each of the rows.
+ * `similarities` has a list for each of the rows, and then one for each labelled row, with its cosine to each
+ * of the rows. The lists are overwritten.
  */
 export function mostCovering(similarities: readonly Float32Array[], count: number): number[] {
   const size = similarities[0]?.length ?? 0;
@@ -18,6 +24,7 @@ export function mostCovering(similarities: readonly Float32Array[], count: numbe
     for (let at = 0; at < size; at++) gain += Math.max(0, row[at] - covered[at]);
     return gain;
   }
+  similarities.forEach(squareInPlace);
   similarities.slice(size).forEach(cover);
   const gains = similarities.slice(0, size).map(gainOf);
   const chosen: number[] = [];

@@ -33,7 +33,10 @@ export interface PickedRow {
   readonly index: number;
   readonly id: string;
   readonly text: string;
-  /** The model's guess or, with many labels a text, its guesses. A random row has none, so that it tests the model fairly. */
+  /**
+   * The model's guess or, with many labels a text, its guesses. A random row has none, so that it tests the model
+   * fairly. Nor has a text in which the model knows nothing.
+   */
   readonly suggested: string | readonly string[] | null;
   /** False for the random rows. Keep it with the label: `train` then measures itself on those rows alone. */
   readonly learnOnly: boolean;
@@ -86,7 +89,8 @@ export async function pickRows(
     const index = chosen?.row ?? drawn?.row;
     if (index === undefined) break;
     taken.add(index);
-    const suggested = chosen === undefined ? null : multiLabel ? chosen.suggestions : chosen.suggestions[0];
+    const guesses = chosen?.suggestions ?? [];
+    const suggested = guesses.length === 0 ? null : multiLabel ? guesses : guesses[0];
     batch.push({ index, id: rows[index].id, text: rows[index].text, suggested, learnOnly: !!chosen || !drawn?.isFair });
   }
   if (batch.length < count) inform(controls, `The data has only ${counted(batch.length, 'text')} without a label.`);

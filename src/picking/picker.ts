@@ -28,7 +28,7 @@ const LEAST_SUGGESTED_SCORE = -1;
 
 export interface PickedCandidate {
   readonly candidate: number;
-  /** Best first. */
+  /** Best first. There are none where the model knows nothing in the text. */
   readonly suggestions: readonly string[];
 }
 
@@ -46,6 +46,14 @@ function marginOf(scores: Float32Array, multiLabel: boolean): number {
     nearest = Math.min(nearest, Math.abs(score));
   }
   return multiLabel ? nearest : best - second;
+}
+
+function suggestionsOf(scores: Float32Array, labels: readonly string[], multiLabel: boolean): string[] {
+  return [...labels.keys()]
+    .sort((a, b) => scores[b] - scores[a])
+    .slice(0, suggestionsAmong(labels.length))
+    .filter((label, rank) => rank === 0 || !multiLabel || scores[label] > LEAST_SUGGESTED_SCORE)
+    .map((label) => labels[label]);
 }
 
 /** The options without those that set thresholds or a size. One that is out of reach would stop the training. */
@@ -83,7 +91,7 @@ export class Picker {
     const lesson = { ...given, labelled: this.#withoutRandomRows(given.labelled) };
     const ranked = await this.#scoresAfter(lesson);
     if (ranked === undefined) return [];
-    const { labels, scores, similaritiesOf } = ranked;
+    const { labels, scores, hasEvidence, similaritiesOf } = ranked;
     const scoresOf = (candidate: number): Float32Array =>
       scores.subarray(candidate * labels.length, (candidate + 1) * labels.length);
     const open = indices(scores.length / labels.length).filter((candidate) => !taken.has(candidate));
@@ -92,14 +100,10 @@ export class Picker {
     const length = Math.min(SHORTLIST * count, Math.max(2 * count, MOST_SHORTLISTED * open.length));
     const unsure = [...open.sort((a, b) => margins[a] - margins[b]).subarray(0, length)];
     const shortlist = this.#withoutNearCopies(unsure, given.labelled);
-    return (await variedAmong(shortlist, count, lesson.labelled, similaritiesOf)).map((candidate) => {
-      const own = scoresOf(candidate);
-      const best = [...labels.keys()].sort((a, b) => own[b] - own[a]).slice(0, suggestionsAmong(labels.length));
-      const likely = best.filter(
-        (label, rank) => rank === 0 || !lesson.multiLabel || own[label] > LEAST_SUGGESTED_SCORE,
-      );
-      return { candidate, suggestions: likely.map((label) => labels[label]) };
-    });
+    return (await variedAmong(shortlist, count, lesson.labelled, similaritiesOf)).map((candidate) => ({
+      candidate,
+      suggestions: hasEvidence(candidate) ? suggestionsOf(scoresOf(candidate), labels, lesson.multiLabel) : [],
+    }));
   }
 
   /**

@@ -9,7 +9,7 @@ export interface Lesson {
   readonly multiLabel: boolean;
 }
 
-/** For each of the candidates, and then for each of the labelled rows, its likeness to each candidate, up to 1. */
+/** For each of the candidates, and then for each of the labelled rows, its cosine to each candidate. */
 export type Similarities = (
   candidates: readonly number[],
   labelled: readonly Row[],
@@ -20,6 +20,8 @@ export interface CandidateScores {
   readonly labels: readonly string[];
   /** Log odds, or the like: a score for each label, for one candidate after another. */
   readonly scores: Float32Array;
+  /** Whether the model knows anything in a candidate's text. Without that, its best label is arbitrary. */
+  hasEvidence(candidate: number): boolean;
   readonly similaritiesOf: Similarities;
 }
 

@@ -30,8 +30,16 @@ export function termRanker(candidates: readonly Row[], given: Recipe, executor: 
     }
     const bagOf = knownBags(tokenised.corpus, terms.weights.terms);
     const scores = new Float32Array(candidates.length * labels.length);
-    for (const [at, row] of candidates.entries())
-      scores.set(classifier.score(row, bagOf(at)).scores, at * labels.length);
-    return { labels, scores, similaritiesOf: tokenised.similaritiesOf };
+    const evidence = candidates.map((row, at) => {
+      const scored = classifier.score(row, bagOf(at));
+      scores.set(scored.scores, at * labels.length);
+      return scored.hasEvidence;
+    });
+    return {
+      labels,
+      scores,
+      hasEvidence: (candidate) => evidence[candidate],
+      similaritiesOf: tokenised.similaritiesOf,
+    };
   };
 }

@@ -10,7 +10,7 @@ import { tfIdfOf } from '../weights/linear.js';
 import { valuesOf } from '../weights/scorer.js';
 import type { Similarities } from './ranker.js';
 
-/** Squared cosines between tf-idf vectors. The frequencies are the candidates' own, so terms that no label has yet count too. */
+/** Cosines between tf-idf vectors. The frequencies are the candidates' own, so terms that no label has yet count too. */
 export function termSimilarities(corpus: Corpus, analyser: Analyser): Similarities {
   const { terms } = corpus;
   const termDocuments = new Uint32Array(termCount(terms));
@@ -42,8 +42,7 @@ export function termSimilarities(corpus: Corpus, analyser: Analyser): Similariti
         const end = starts[bag.ids[at] + 1];
         for (let entry = starts[bag.ids[at]]; entry < end; entry++) cosines[owners[entry]] += own[at] * values[entry];
       }
-      // Squaring leaves little of the faint likeness that any two texts have.
-      return cosines.map((cosine) => cosine * cosine);
+      return cosines;
     }
     return [...bags.map(similaritiesOf), ...labelled.map((row) => similaritiesOf(vocabulary.bagOf(row)))];
   };

@@ -8,7 +8,7 @@ import { fitHead, scoreRows, standardisationOf, type VectorTable, vectorAt } fro
 import { HEAD_COST } from '../learn/encoder/member.js';
 import { vectorsOf } from '../learn/encoder/vectors.js';
 import { type Recipe, textSettingsOf } from '../learn/recipe.js';
-import type { VectorSource } from '../model/components/head.js';
+import { dot, isEncodable, type VectorSource } from '../model/components/head.js';
 import { createAnalyser } from '../text/analyser.js';
 import type { Ranker } from './ranker.js';
 
@@ -16,6 +16,9 @@ import type { Ranker } from './ranker.js';
 const CHARACTERS_READ = 1000;
 
 const MOST_FOR_CENTRE = 1000;
+
+/** A head that fits its few rows more closely than a model's does picks a little better. */
+const PICKING_COST = 5 * HEAD_COST;
 
 export interface VectorRanking {
   /** An encoder that remembers, so that no text is encoded twice. */
@@ -33,12 +36,10 @@ function cosinesAmong(vectors: readonly Float32Array[], count: number, pool: Vec
   ]);
   const values = new Float32Array(vectors.length * width);
   for (const [row, vector] of vectors.entries()) {
-    const scaled = vector.map((value, at) => (value - centre[at]) * factors[at]);
-    const length = Math.sqrt(scaled.reduce((sum, value) => sum + value * value, 0)) || 1;
-    values.set(
-      scaled.map((value) => value / length),
-      row * width,
-    );
+    const scaled = values.subarray(row * width, (row + 1) * width);
+    for (let at = 0; at < width; at++) scaled[at] = (vector[at] - centre[at]) * factors[at];
+    const length = Math.sqrt(dot(scaled, 0, scaled)) || 1;
+    for (let at = 0; at < width; at++) scaled[at] /= length;
   }
   // A head whose weights are vectors scores each row by its products with them.
   const head = {
@@ -84,7 +85,7 @@ export function vectorRanker(
       row,
       labels: own.map((label) => idOf.get(label) as number),
     }));
-    const head = fitHead(table, examples, { labels: labels.length, multiLabel, cost: HEAD_COST });
+    const head = fitHead(table, examples, { labels: labels.length, multiLabel, cost: PICKING_COST });
 
     if (size < candidates.length) {
       for (let room = isEncoder ? charactersAtOnce : Infinity; room > 0 && size < candidates.length; size++) {
@@ -96,6 +97,7 @@ export function vectorRanker(
     return {
       labels,
       scores: scoreRows(head, vectors, indices(size)),
+      hasEvidence: (candidate) => !isEncoder || isEncodable(analyser.clean(candidates[candidate].text)),
       async similaritiesOf(some, others) {
         const known =
           others.length === 0 ? undefined : await vectorsOf(source, analyser, others, [], executor, controls);
