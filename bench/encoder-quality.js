@@ -1,30 +1,16 @@
 // How accurate models with an encoder are. Nothing here is timed, so each text's vector is kept between runs.
 // `node bench/encoder-quality.js PART…` runs some parts. `large` takes most of an hour, and runs only when it is named.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { deserialize, serialize } from 'node:v8';
 import { evaluate, train } from '../dist/index-node.js';
-import { getEncoder } from '../dist/node.js';
-import { scratch } from './support/cache.js';
 import { rowsOf } from './support/inputs.js';
 import { runParts } from './support/library.js';
 import { mean } from './support/suite.js';
 import { atLeast, atMost, heading, percent, table, targets } from './support/tables.js';
+import { withEncoder } from './support/vectors.js';
 
 const PILES = { banking77: 'suite', clinc: 'wide', hwu64: 'wide' };
 const INTENTS = Object.keys(PILES);
 const FEW = [...INTENTS, 'agnews', 'amazon', 'counterfactual', 'sst2', 'subj', 'trec'];
 const WIDE = ['agnews', 'banking50', 'clinc', 'counterfactual', 'hwu64', 'sst2', 'subj'];
-
-/** Runs `work` with an encoder that knows the vectors of earlier runs on this corpus. */
-async function withEncoder(name, corpus, work) {
-  const encoder = (await getEncoder(name)).remembering();
-  const path = scratch(`${encoder.name.digest.slice(0, 12)}-${corpus}.vectors`);
-  for (const [text, vector] of existsSync(path) ? deserialize(readFileSync(path)) : [])
-    encoder.memory.set(text, vector);
-  const result = await work(encoder);
-  writeFileSync(path, serialize(encoder.memory));
-  return result;
-}
 
 const accuracyOn = async (model, name) => (await evaluate(model, rowsOf(`${name}.test.jsonl`))).accuracy;
 

@@ -1,33 +1,23 @@
 // What `pick` saves: labelling is simulated in batches of 50, with a corpus's true labels as the answers.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { deserialize, serialize } from 'node:v8';
+// `node bench/picking.js encoder` or `terms` runs one half.
 import { evaluate, pick, train } from '../dist/index.js';
-import { getEncoder } from '../dist/node.js';
-import { cached, QUICK } from './support/cache.js';
+import { QUICK } from './support/cache.js';
 import { rowsOf } from './support/inputs.js';
+import { runParts } from './support/library.js';
 import { mean } from './support/suite.js';
 import { atLeast, heading, percent, table, targets } from './support/tables.js';
+import { withEncoder } from './support/vectors.js';
 
-const CORPORA = ['suite/banking77', 'wide/hwu64'];
+const CORPORA = { banking77: 'suite', hwu64: 'wide' };
 const BATCH = 50;
 const [FEW, SOME, MANY] = QUICK ? [50, 100, 200] : [200, 400, 800];
 const SEEDS = QUICK ? [1] : [1, 2, 3];
 /** With these, the interval is checked in ten runs. */
 const MORE_SEEDS = QUICK ? [] : [4, 5];
 
-const english = await getEncoder('english');
-
 function corpusOf(name) {
-  const thinned = (rows) => rows.filter((_, at) => !QUICK || at % 25 === 0);
-  const [rows, test] = ['train', 'test'].map((part) => thinned(rowsOf(`${name}.${part}.jsonl`)));
-  // Encoding is most of the work, so the vectors are kept between runs.
-  const encoder = english.remembering();
-  const path = cached(`${name.replace('/', '-')}.${english.name.digest.slice(0, 12)}.vectors`, (part) => {
-    encoder.expect([...rows, ...test].map(({ text }) => text));
-    writeFileSync(part, serialize(encoder.memory));
-  });
-  for (const [text, vector] of deserialize(readFileSync(path))) encoder.memory.set(text, vector);
-  return { name, rows, test, encoder, labels: [...new Set(rows.map(({ label }) => label))] };
+  const [rows, test] = ['train', 'test'].map((part) => rowsOf(`${CORPORA[name]}/${name}.${part}.jsonl`));
+  return { rows, test, labels: [...new Set(rows.map(({ label }) => label))] };
 }
 
 /** The rows in the order in which they were labelled. Where no labels are named and none are given, `pick` draws at random. */
@@ -50,70 +40,60 @@ async function tested({ test }, examples, encoder) {
   return { accuracy, estimate: model.estimate.accuracy, isHeld: low <= accuracy && accuracy <= high };
 }
 
-/** The result at each size, for each seed. */
-async function simulate(corpus, encoder, isPicked, sizes, seeds) {
-  const results = Object.fromEntries(sizes.map((size) => [size, []]));
+/** For each size, the result of each seed. */
+async function simulate(corpus, { encoder, isPicked, sizes, seeds = SEEDS }) {
+  const results = sizes.map(() => []);
   const most = sizes.at(-1);
   for (const seed of seeds) {
     const options = isPicked ? { seed, encoder, labels: corpus.labels } : { seed };
     const examples = await labelled(corpus, most, isPicked ? BATCH : most, options);
-    for (const size of sizes) results[size].push(await tested(corpus, examples.slice(0, size), encoder));
+    for (const [at, size] of sizes.entries()) results[at].push(await tested(corpus, examples.slice(0, size), encoder));
   }
   return results;
 }
 
 const accuracyOf = (runs) => mean(runs.map(({ accuracy }) => accuracy));
-const [lines, checks, gains, intervals] = [[], [], [], []];
-for (const corpus of CORPORA.map(corpusOf)) {
-  const { name, encoder } = corpus;
-  const random = await simulate(corpus, encoder, false, [FEW, SOME, MANY], SEEDS);
-  const picked = await simulate(corpus, encoder, true, [FEW, SOME], SEEDS);
-  const plainRandom = await simulate(corpus, undefined, false, [SOME], SEEDS);
-  const plainPicked = await simulate(corpus, undefined, true, [SOME], SEEDS);
-  intervals.push(...picked[SOME], ...(await simulate(corpus, encoder, true, [SOME], MORE_SEEDS))[SOME]);
-  const ways = {
-    '`english`, random': random,
-    '`english`, picked': picked,
-    'no encoder, random': plainRandom,
-    'no encoder, picked': plainPicked,
-  };
-  for (const [way, results] of Object.entries(ways)) {
-    lines.push([
-      name,
-      way,
-      ...[FEW, SOME, MANY].map((size) => (results[size] ? percent(accuracyOf(results[size])) : '')),
-    ]);
+
+async function byEncoder() {
+  const [lines, checks, intervals] = [[], [], []];
+  for (const name of Object.keys(CORPORA)) {
+    const corpus = corpusOf(name);
+    await withEncoder('english', name, async (encoder) => {
+      const random = await simulate(corpus, { encoder, sizes: [FEW, MANY] });
+      const picked = await simulate(corpus, { encoder, isPicked: true, sizes: [FEW, SOME] });
+      const [more] = await simulate(corpus, { encoder, isPicked: true, sizes: [SOME], seeds: MORE_SEEDS });
+      const [fewRandom, manyRandom, fewPicked, somePicked] = [...random, ...picked].map(accuracyOf);
+      intervals.push(...picked[1], ...more);
+      lines.push([name, ...[fewRandom, fewPicked, somePicked, manyRandom].map(percent)]);
+      checks.push(
+        atLeast(`${name}: ${SOME} picked less ${MANY} random`, somePicked - manyRandom, -0.02, percent),
+        atLeast(`${name}: ${FEW} picked less ${FEW} random`, fewPicked - fewRandom, 0.06, percent),
+      );
+    });
   }
-  checks.push(
-    atLeast(
-      `${name}: ${SOME} picked less ${MANY} random`,
-      accuracyOf(picked[SOME]) - accuracyOf(random[MANY]),
-      -0.02,
-      percent,
-    ),
-    atLeast(
-      `${name}: ${FEW} picked less ${FEW} random`,
-      accuracyOf(picked[FEW]) - accuracyOf(random[FEW]),
-      0.06,
-      percent,
-    ),
-  );
-  gains.push(accuracyOf(plainPicked[SOME]) - accuracyOf(plainRandom[SOME]));
+  heading('Test accuracy after so many labels, with `english`');
+  table(['Corpus', `${FEW} random`, `${FEW} picked`, `${SOME} picked`, `${MANY} random`], lines);
+  const [held, runs] = [intervals.filter(({ isHeld }) => isHeld).length, intervals.length];
+  targets(...checks, atLeast(`Of ${runs} intervals, those that hold the test accuracy`, held, 0.8 * runs, String));
+  const excess = mean(intervals.map(({ estimate, accuracy }) => estimate - accuracy));
+  console.log(`\nThe estimate less the test accuracy, on average: ${percent(excess)}`);
 }
 
-heading('Test accuracy after so many labels');
-table(['Corpus', 'Rows', FEW, SOME, MANY], lines);
-const held = intervals.filter(({ isHeld }) => isHeld).length;
-targets(
-  ...checks,
-  atLeast(`No encoder: ${SOME} picked less ${SOME} random, on average`, mean(gains), 0.03, percent),
-  atLeast(
-    `Of ${intervals.length} runs, those whose interval holds the test accuracy`,
-    held,
-    0.8 * intervals.length,
-    String,
-  ),
-);
-console.log(
-  `\nThe estimate less the test accuracy, on average: ${percent(mean(intervals.map((run) => run.estimate - run.accuracy)))}`,
-);
+async function byTerms() {
+  const results = [];
+  for (const name of Object.keys(CORPORA)) {
+    const corpus = corpusOf(name);
+    const [random] = await simulate(corpus, { sizes: [SOME] });
+    const [picked] = await simulate(corpus, { isPicked: true, sizes: [SOME] });
+    results.push({ name, random: accuracyOf(random), picked: accuracyOf(picked) });
+  }
+  heading('Test accuracy after so many labels, with no encoder');
+  table(
+    ['Corpus', `${SOME} random`, `${SOME} picked`],
+    results.map(({ name, random, picked }) => [name, percent(random), percent(picked)]),
+  );
+  const gain = mean(results.map(({ random, picked }) => picked - random));
+  targets(atLeast(`${SOME} picked less ${SOME} random, on average`, gain, 0.03, percent));
+}
+
+await runParts({ encoder: byEncoder, terms: byTerms });
