@@ -25,11 +25,27 @@ export function u32At(array: usize, index: u32): u32 {
   return load<u32>(array + (index << 2));
 }
 
+export function f32At(array: usize, index: u32): f32 {
+  return load<f32>(array + (index << 2));
+}
+
 export function setU32(array: usize, index: u32, value: u32): void {
   store<u32>(array + (index << 2), value);
 }
 
-/** Forgets every allocation. The memory that is handed out from now on is no longer zeroed. */
-export function releaseAll(): void {
-  top = <u64>__heap_base;
+/** A mark for `releaseFrom`. */
+export function allocated(): u64 {
+  return top;
+}
+
+/** Forgets the allocations since a mark. The memory that is handed out from now on is no longer zeroed. */
+export function releaseFrom(mark: u64): void {
+  top = mark;
+}
+
+/** For a kernel that releases memory. */
+export function allocateZeros(bytes: u64): usize {
+  const start = allocate(bytes);
+  memory.fill(start, 0, <usize>bytes);
+  return start;
 }

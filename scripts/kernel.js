@@ -6,7 +6,7 @@ const KERNELS = {
   'kernel/text.ts': 'src/text/vocabulary/kernel.generated.ts',
   'kernel/dense.ts': 'src/learn/encoder/kernel.generated.ts',
   'kernel/encoder.ts': 'src/encoder/kernel.generated.ts',
-  'kernel/solver.ts': 'src/learn/svm/kernel.generated.ts',
+  'kernel/svm.ts': 'src/learn/svm/kernel.generated.ts',
 };
 // Warning 112 is about vectors that cross into JavaScript, but it also fires for those that cross between two files.
 const FLAGS = [
@@ -35,10 +35,13 @@ export async function buildKernels() {
       const base64 = Buffer.from(binary).toString('base64');
       writeFileSync(target, `// Built from ${source}.\nexport const KERNEL_BASE64: string = '${base64}';\n`);
     };
-    const { error } = await asc.main([source, '--outFile', 'kernel.wasm', ...FLAGS], {
-      writeFile,
-      stderr: process.stderr,
-    });
+    const { error } = await asc.main(
+      [source, '--outFile', 'kernel.wasm', ...FLAGS, ...(process.env.BAGWISE_PROFILE ? ['--debug'] : [])],
+      {
+        writeFile,
+        stderr: process.stderr,
+      },
+    );
     if (error) throw error;
   }
 }

@@ -22,7 +22,7 @@ function isLongest({ bytes, starts }: TermList, id: number, { chars }: TextSetti
   return characters === chars[1];
 }
 
-function isTermEvidence(terms: TermList, id: number, settings: TextSettings): boolean {
+export function isTermEvidence(terms: TermList, id: number, settings: TextSettings): boolean {
   const isWords = terms.bytes[terms.starts[id]] !== CHARACTERS_BYTE;
   // A digest does not show how long its n-gram was.
   if (settings.mask && isDigest(terms, id)) return isWords || settings.ngrams[1] === 0;

@@ -21,33 +21,29 @@ export function inverseFrequency(termDocuments: number, documents: number): numb
   return termDocuments === 0 ? 0 : 1 + Math.log((1 + documents) / (1 + termDocuments));
 }
 
-/** Most terms are in few documents, so their logarithms are looked up. */
-const TABULATED = 256;
-
-/** A function of each term's number of documents, written to `values`. */
-export function mapDocuments(
-  termDocuments: Uint32Array,
-  measure: (documents: number) => number,
-  values: Float32Array = new Float32Array(termDocuments.length),
-): Float32Array {
-  const table = Float32Array.from({ length: TABULATED }, (_, documents) => measure(documents));
-  for (let term = 0; term < values.length; term++) {
-    const documents = termDocuments[term];
-    values[term] = documents < TABULATED ? table[documents] : measure(documents);
-  }
-  return values;
-}
-
-export function tfIdfOf({ terms, documents, termDocuments, blockLengths }: Frequencies): TfIdf {
-  const idf = mapDocuments(termDocuments, (own) => inverseFrequency(own, documents));
+/** The parts of tf-idf that do not depend on any one term's documents. */
+export function blocksOf({ terms, documents, blockLengths }: Frequencies): Omit<TfIdf, 'idf'> {
   // The prefixes of the kinds sort before any word.
   return {
-    idf,
     unknownIdf: 1 + Math.log(1 + documents),
     firstExtra: lowerBound(terms, FIELD),
     firstWord: lowerBound(terms, '\x04'),
     blockLengths,
   };
+}
+
+/** Most terms are in few documents, so their logarithms are looked up. */
+const TABULATED = 256;
+
+export function tfIdfOf(frequencies: Frequencies): TfIdf {
+  const { documents, termDocuments } = frequencies;
+  const table = Float32Array.from({ length: TABULATED }, (_, own) => inverseFrequency(own, documents));
+  const idf = new Float32Array(termDocuments.length);
+  for (let term = 0; term < idf.length; term++) {
+    const own = termDocuments[term];
+    idf[term] = own < TABULATED ? table[own] : inverseFrequency(own, documents);
+  }
+  return { idf, ...blocksOf(frequencies) };
 }
 
 export function weightsOf(linear: Linear): Weights {

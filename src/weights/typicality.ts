@@ -5,10 +5,28 @@ import { dampedCount } from './scorer.js';
 import type { TfIdf, Valuation } from './weights.js';
 
 /**
- * The length of the known part of the tf-idf vector over that of the whole, averaged over character n-grams and other
- * terms. Each occurrence of an unknown term counts as a term of its own, with the highest idf.
+ * The length of the known part of a tf-idf vector over that of the whole, averaged over character n-grams and other
+ * terms. It takes the squared lengths of the known parts, and the occurrences of unknown terms. Each of those counts as a
+ * term of its own, with the highest idf.
  */
-function knownLength({ idf, unknownIdf, firstExtra }: TfIdf, bag: Bag): number {
+export function knownLength(
+  characters: number,
+  words: number,
+  unknownCharacters: number,
+  unknownWords: number,
+  unknownIdf: number,
+): number {
+  const allCharacters = characters + unknownCharacters * unknownIdf ** 2;
+  const allWords = words + unknownWords * unknownIdf ** 2;
+  const kinds = Number(allCharacters > 0) + Number(allWords > 0);
+  return (Math.sqrt(characters / allCharacters || 0) + Math.sqrt(words / allWords || 0)) / (kinds || 1);
+}
+
+/** How much of a document a model knows, from 0 to 1. */
+export function knownShareOf(valuation: Valuation, bag: Bag): number {
+  if (bag.size === 0 || bag.unknown === 0) return Math.min(1, bag.size);
+  if (typeof valuation === 'string') return 1 - bag.unknown / tokensIn(bag);
+  const { idf, unknownIdf, firstExtra } = valuation;
   const { size, ids, counts, unknown, unknownCharacters = 0 } = bag;
   let characters = 0;
   let words = 0;
@@ -17,16 +35,7 @@ function knownLength({ idf, unknownIdf, firstExtra }: TfIdf, bag: Bag): number {
     if (ids[at] < firstExtra) characters += value * value;
     else words += value * value;
   }
-  const allCharacters = characters + unknownCharacters * unknownIdf ** 2;
-  const allWords = words + (unknown - unknownCharacters) * unknownIdf ** 2;
-  const kinds = Number(allCharacters > 0) + Number(allWords > 0);
-  return (Math.sqrt(characters / allCharacters || 0) + Math.sqrt(words / allWords || 0)) / kinds;
-}
-
-/** How much of a document a model knows, from 0 to 1. */
-export function knownShareOf(valuation: Valuation, bag: Bag): number {
-  if (bag.size === 0 || bag.unknown === 0) return Math.min(1, bag.size);
-  return typeof valuation === 'string' ? 1 - bag.unknown / tokensIn(bag) : knownLength(valuation, bag);
+  return knownLength(characters, words, unknownCharacters, unknown - unknownCharacters, unknownIdf);
 }
 
 /**
@@ -49,7 +58,7 @@ function leadOverMean(scores: Float64Array, floor: number): number {
 
 /** How much a document looks like the training texts of some label, by its terms. */
 export function typicalityOf(
-  valuation: Valuation,
+  valuation: Valuation | Omit<TfIdf, 'idf'>,
   { scores, length, knownShare }: { scores: Float64Array; length: number; knownShare: number },
   floor: number = -Infinity,
 ): number {

@@ -2,19 +2,18 @@
 import type { Controls } from '../../base/controls.js';
 import type { Component } from '../../model/components/component.js';
 import { LinearComponent } from '../../model/components/linear.js';
-import type { Linear } from '../../weights/linear.js';
 import { entriesIn } from '../data/corpus.js';
 import type { Task } from '../data/task.js';
-import { type HeldOutPlan, type HeldOutRow, planFolds, UNLEARNED } from '../folds/held-out.js';
+import { type Fold, type HeldOutPlan, type HeldOutRow, planFolds, UNLEARNED } from '../folds/held-out.js';
 import type { Learner } from '../learner.js';
 import { withDigests } from '../svm/digest-terms.js';
 import { scoreFold } from '../svm/fold-scores.js';
 import { type Features, withoutRareTerms } from '../svm/frequencies.js';
 import { harmlessPruning } from '../svm/harmless-pruning.js';
-import { mergeLearners, sparseScoreTables } from '../svm/merge-learners.js';
-import { compact, prune } from '../svm/pruning.js';
+import { blendAndPrune, compact } from '../svm/pruning.js';
 import { foldCountFor } from '../svm/scale.js';
-import { solveFolds } from '../svm/solve.js';
+import { solveFolds, sparseScoreTables } from '../svm/solve.js';
+import { SvmKernel } from '../svm/svm-kernel.js';
 import { fitBlends, type ScoreTable } from './blend.js';
 
 /** A learner that joins the sparse ones in the blend, and becomes a component of its own. */
@@ -46,20 +45,23 @@ export async function blendedLearner(
   const members: BlendMember[] = [];
   for (const fitter of fitters) members.push(await fitter(task, plan));
   controls.onProgress?.({ stage: 'calibrating', done: 0 });
-  const sparse = sparseScoreTables(folds.map(({ fits }) => fits));
+  const sparse = sparseScoreTables(folds);
   const blends = fitBlends(task, plan, [...sparse, ...members]);
   // A uniform prior takes each label's share of the rows back out of its score (Menon et al. 2021).
   const shifts = recipe.prior === 'uniform' ? task.logPriors() : undefined;
   const lifts = Float64Array.from(labels, (_, label) => -(shifts?.[label] ?? 0));
-  const linear = mergeLearners(final.fits, blends.whole, lifts, final.frequencies);
-  const linearOf = (fold: number): Linear =>
-    mergeLearners(folds[fold].fits, blends.byFold[fold], lifts, folds[fold].frequencies);
+  const kernel = new SvmKernel();
+  const scoreUnder = (fold: number, pruning: number, rows: Fold = plan.folds[fold]): HeldOutRow[] =>
+    scoreFold(kernel, blendAndPrune(kernel, folds[fold], blends.byFold[fold], lifts, pruning), rows, features);
   const components = members.map((member, at) => member.component(blends.whole.weights[sparse.length + at]));
 
-  const stored = (pruned: Linear): Linear => (text.mask ? withDigests(pruned) : pruned);
+  function storedAt(pruning: number): LinearComponent {
+    const linear = compact(blendAndPrune(kernel, final, blends.whole, lifts, pruning));
+    return new LinearComponent(text.mask ? withDigests(linear) : linear);
+  }
 
   function heldOutOf(fold: number, pruning: number): HeldOutRow[] {
-    const heldOut = scoreFold(prune(linearOf(fold), pruning), plan.folds[fold], corpus, text);
+    const heldOut = scoreUnder(fold, pruning);
     for (const [at, member] of members.entries()) {
       const weight = blends.byFold[fold].weights[sparse.length + at];
       for (const [position, scored] of heldOut.entries()) {
@@ -74,12 +76,12 @@ export async function blendedLearner(
   return {
     plan,
     traits: { lengthPowers: [0], shifts },
-    usualPruning: harmlessPruning(linearOf(0), plan.folds[0], features),
+    usualPruning: harmlessPruning(plan.folds[0], (pruning, probe) => scoreUnder(0, pruning, probe)),
     learned: (pruning) => ({
       method: recipe.method,
       labels,
       multiLabel,
-      components: [new LinearComponent(stored(compact(prune(linear, pruning)))), ...components],
+      components: [storedAt(pruning), ...components],
     }),
     heldOut: (pruning) => plan.folds.flatMap((_, fold) => heldOutOf(fold, pruning)),
   };

@@ -24,8 +24,8 @@ export interface Bags {
 export interface Corpus extends Bags {
   /** In code point order. */
   readonly terms: TermList;
-  /** For each row, the occurrences of rare terms that were taken out, and how many of those were character n-grams. */
-  readonly dropped?: { readonly terms: Uint32Array; readonly characters: Uint32Array };
+  /** For each row, the occurrences of rare terms that were taken out: of character n-grams, and of all others. */
+  readonly dropped?: { readonly characters: Uint32Array; readonly words: Uint32Array };
 }
 
 /** What tokenising needs of a dataset. The rows need no labels. */

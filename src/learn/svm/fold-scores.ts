@@ -1,87 +1,73 @@
-import { argmax } from '../../base/arrays.js';
-import { isEvidence } from '../../text/evidence.js';
-import type { TextSettings } from '../../text/options.js';
-import { FIELD } from '../../text/terms.js';
-import type { Bag } from '../../text/vocabulary/bag.js';
-import { lowerBound } from '../../text/vocabulary/term-list.js';
-import { type Linear, weightsOf } from '../../weights/linear.js';
-import { sigmoid } from '../../weights/probabilities.js';
-import { scoreBag, withRows } from '../../weights/scorer.js';
-import { knownShareOf, typicalityOf } from '../../weights/typicality.js';
-import type { Corpus } from '../data/corpus.js';
+import { isTermEvidence } from '../../text/evidence.js';
+import { knownLength, typicalityOf } from '../../weights/typicality.js';
 import { type Fold, type HeldOutRow, UNLEARNED } from '../folds/held-out.js';
+import type { Features } from './frequencies.js';
+import { FIGURES, fillMatrix } from './matrix.js';
+import type { PrunedLinear } from './pruning.js';
+import { LANES, type SvmKernel } from './svm-kernel.js';
 
-/** Copies into `known` the row's terms that some training row has. That cannot be predicted, so there is no branch. */
-function keepKnown(corpus: Corpus, row: number, termDocuments: Uint32Array, firstExtra: number, known: Bag): void {
-  const { starts, ids, counts, dropped } = corpus;
-  const { ids: knownIds, counts: knownCounts } = known;
-  let size = 0;
-  let unknown = dropped?.terms[row] ?? 0;
-  let unknownCharacters = dropped?.characters[row] ?? 0;
-  for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++) {
-    const id = ids[entry];
-    const isKnown = Math.min(termDocuments[id], 1);
-    const lacking = (1 - isKnown) * counts[entry];
-    knownIds[size] = id;
-    knownCounts[size] = counts[entry];
-    size += isKnown;
-    unknown += lacking;
-    unknownCharacters += Number(id < firstExtra) * lacking;
+/** Row after row, the product of the kernel's matrix with each label's weights. */
+function multiply({ exports, memory }: SvmKernel, { columns }: PrunedLinear, rows: number): Float64Array {
+  const products = new Float64Array(rows * columns.length);
+  const address = memory.allocate(4 * LANES * rows);
+  for (let first = 0; first < columns.length; first += LANES) {
+    const lanes = columns.slice(first, first + LANES);
+    const release = memory.mark();
+    exports.clearColumns();
+    for (const [lane, { ids, values }] of lanes.entries())
+      exports.loadWeights(lane, memory.put(ids), memory.put(values), ids.length);
+    release();
+    exports.score(0, rows, address);
+    const scores = memory.view(Float32Array, address, LANES * rows);
+    for (let row = 0; row < rows; row++)
+      for (let lane = 0; lane < lanes.length; lane++)
+        products[row * columns.length + first + lane] = scores[LANES * row + lane];
   }
-  known.size = size;
-  known.unknown = unknown;
-  known.unknownCharacters = unknownCharacters;
+  return products;
 }
 
-/** Scores a fold's held-out rows with a model over the corpus's ids, just as the stored model would score their text. */
+function hasEvidence({ corpus, text }: Features, termDocuments: Uint32Array, row: number): boolean {
+  const { starts, ids, terms } = corpus;
+  for (let entry = starts[row]; entry < starts[row + 1]; entry++)
+    if (termDocuments[ids[entry]] > 0 && isTermEvidence(terms, ids[entry], text)) return true;
+  return false;
+}
+
+/** Scores a fold's held-out rows as the stored model would score their text. */
 export function scoreFold(
-  linear: Linear,
+  kernel: SvmKernel,
+  linear: PrunedLinear,
   { heldOut, isLearned }: Fold,
-  corpus: Corpus,
-  text: TextSettings,
+  features: Features,
 ): HeldOutRow[] {
-  const weights = withRows(weightsOf(linear));
-  const firstExtra = lowerBound(corpus.terms, FIELD);
-  const longest = heldOut.reduce((most, row) => Math.max(most, corpus.starts[row + 1] - corpus.starts[row]), 0);
-  const known: Bag = {
-    size: 0,
-    ids: new Uint32Array(longest),
-    counts: new Uint32Array(longest),
-    unknown: 0,
-    unknownCharacters: 0,
-  };
-  const all = new Float64Array(heldOut.length * isLearned.length);
+  const { space, bias, perLabel } = linear;
+  const { dropped } = features.corpus;
+  const figures = fillMatrix(kernel, features.corpus, space, heldOut);
+  const starts = kernel.memory.view(Uint32Array, kernel.exports.starts.value, heldOut.length + 1).slice();
+  const products = multiply(kernel, linear, heldOut.length);
   return Array.from(heldOut, (row, position) => {
-    keepKnown(corpus, row, linear.termDocuments, firstExtra, known);
-    const scores = all.subarray(position * isLearned.length, (position + 1) * isLearned.length);
-    scoreBag(weights, known, scores);
-    for (let label = 0; label < scores.length; label++) if (!isLearned[label]) scores[label] = UNLEARNED;
-    const knownShare = knownShareOf(weights.valuation, known);
-    const hasEvidence = isEvidence(known, corpus.terms, text);
-    const scored = { row, scores, length: known.size, knownShare, typicality: 0, hasEvidence };
-    scored.typicality = typicalityOf(weights.valuation, scored, UNLEARNED);
+    const at = FIGURES.length * position;
+    const scores = products.subarray(position * bias.length, (position + 1) * bias.length);
+    const total = figures[at + FIGURES.total];
+    for (let label = 0; label < scores.length; label++)
+      scores[label] = isLearned[label] ? scores[label] + bias[label] + total * perLabel[label] : UNLEARNED;
+    const knownShare = knownLength(
+      figures[at + FIGURES.characters],
+      figures[at + FIGURES.words],
+      figures[at + FIGURES.unknownCharacters] + (dropped?.characters[row] ?? 0),
+      figures[at + FIGURES.unknownWords] + (dropped?.words[row] ?? 0),
+      space.unknownIdf,
+    );
+    const scored = {
+      row,
+      scores,
+      // Each row of the matrix has one more entry, for the bias.
+      length: starts[position + 1] - starts[position] - 1,
+      knownShare,
+      typicality: 0,
+      hasEvidence: hasEvidence(features, space.termDocuments, row),
+    };
+    scored.typicality = typicalityOf(space, scored, UNLEARNED);
     return scored;
   });
-}
-
-/** Leads within about this many units of log odds of zero count as partly changed. */
-const BLUR = 0.25;
-
-function leadOf(best: number, scores: Float64Array): number {
-  let rival = UNLEARNED;
-  for (let label = 0; label < scores.length; label++) if (label !== best) rival = Math.max(rival, scores[label]);
-  return scores[best] - rival;
-}
-
-/**
- * The share of rows whose best label differs between two scorings. A sample holds only a few such rows, so they are
- * counted smoothly: as the chance of a change if each row's lead were blurred a little.
- */
-export function changedShare(before: readonly HeldOutRow[], after: readonly HeldOutRow[]): number {
-  let changed = 0;
-  for (const [at, { scores }] of before.entries()) {
-    const best = argmax(scores);
-    changed += Math.abs(sigmoid(leadOf(best, scores) / BLUR) - sigmoid(leadOf(best, after[at].scores) / BLUR));
-  }
-  return changed / before.length;
 }

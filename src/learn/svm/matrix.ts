@@ -1,86 +1,58 @@
-import { accumulate } from '../../base/arrays.js';
-import { type Frequencies, mapDocuments, tfIdfOf } from '../../weights/linear.js';
-import { valuesOf } from '../../weights/scorer.js';
-import { type Bags, bagAt, entriesIn } from '../data/corpus.js';
-import { BIAS, COLUMN_SHIFT, type Solver } from './solver.js';
+import { blocksOf, type Frequencies, inverseFrequency } from '../../weights/linear.js';
+import type { TfIdf } from '../../weights/weights.js';
+import { type Bags, entriesIn } from '../data/corpus.js';
+import { importanceOf } from './importance.js';
+import type { SvmKernel } from './svm-kernel.js';
 
-/** What is known of the columns of a matrix in the solver, from its training rows. */
-export interface Matrix {
-  readonly trainingRows: number;
-  readonly allRows: number;
-  /** How much each training row counts. */
-  readonly rowWeights: Float32Array;
-  readonly columns: number;
-  /** Each column's id in the corpus. */
-  readonly termOf: Uint32Array;
-  readonly documents: Uint32Array;
-  /** ln(1 + documents), which every label needs. */
-  readonly logDocuments: Float32Array;
-  /** For each column, the weighted sum of its values, and then the plain sum of their squares. */
-  readonly moments: Float64Array;
+/** All that turns bags into tf-idf vectors. It lacks the terms' text, so it is cheap to send to a thread. */
+export interface TermSpace extends Omit<TfIdf, 'idf'> {
+  /** A term that is left out has 0. */
+  readonly termDocuments: Uint32Array;
+  /** These two are indexed by a term's number of documents. */
+  readonly idfs: Float32Array;
+  readonly importances: Float32Array;
+}
+
+export function spaceOf(frequencies: Frequencies): TermSpace {
+  const { documents, termDocuments } = frequencies;
+  const [idfs, importances] = [new Float32Array(documents + 1), new Float32Array(documents + 1)];
+  for (let own = 1; own <= documents; own++) {
+    idfs[own] = inverseFrequency(own, documents);
+    importances[own] = importanceOf(own, documents);
+  }
+  return { ...blocksOf(frequencies), termDocuments, idfs, importances };
 }
 
 /**
- * Writes each known term's column, and returns the number of columns. The commonest terms come first, which keeps their
- * weights together in the cache.
+ * Where a row's figures lie among the `length` that it has: the squared lengths of its known character n-grams and of its
+ * other known terms before they are normalised, the occurrences of unknown ones of each kind, and the sum of its values.
  */
-function numberColumns({ documents, termDocuments }: Frequencies, columnOf: Uint32Array): number {
-  const next = new Uint32Array(documents + 1);
-  next[0] = 1;
-  for (let term = 0; term < termDocuments.length; term++)
-    if (termDocuments[term] > 0) next[documents - termDocuments[term] + 1]++;
-  const columns = accumulate(next)[documents];
-  for (let term = 0; term < termDocuments.length; term++)
-    if (termDocuments[term] > 0) columnOf[term] = next[documents - termDocuments[term]]++;
-  return columns;
-}
+export const FIGURES = { characters: 0, words: 1, unknownCharacters: 2, unknownWords: 3, total: 4, length: 5 };
 
-/** Writes the tf-idf vectors of the training rows, then those of the held-out rows, into the solver. */
-export function fillMatrix(
-  solver: Solver,
-  corpus: Bags,
-  frequencies: Frequencies,
-  training: Uint32Array,
-  heldOut: Uint32Array,
-  weights: Float32Array,
-): Matrix {
-  const rowWeights = Float32Array.from(training, (row) => weights[row]);
-  const valuation = tfIdfOf(frequencies);
-  const rows = Uint32Array.from([...training, ...heldOut]);
-  solver.scratch.releaseAll();
-  const columnOf = solver.scratch.take(Uint32Array, frequencies.termDocuments.length);
-  const columns = numberColumns(frequencies, columnOf);
-  solver.reserve(rows.length, columns, rows.length + entriesIn(corpus, rows));
-  const moments = solver.scratch.take(Float64Array, 2 * columns);
-  for (let position = 0; position < rows.length; position++) {
-    const bag = bagAt(corpus, rows[position]);
-    solver.setRow(position, bag, columnOf, valuesOf(valuation, bag));
-    if (position < training.length) addMoments(solver, position, rowWeights[position], moments);
+/** Clears the kernel, writes some rows' tf-idf vectors into it as its matrix, and returns their figures. */
+export function fillMatrix(kernel: SvmKernel, corpus: Bags, space: TermSpace, rows: Uint32Array): Float64Array {
+  const { exports, memory } = kernel;
+  const { termDocuments, idfs, firstExtra, firstWord, blockLengths } = space;
+  const { starts, ids, counts } = corpus;
+  kernel.clear();
+  const figures = exports.reserveMatrix(
+    rows.length,
+    entriesIn(corpus, rows),
+    memory.put(termDocuments),
+    termDocuments.length,
+    idfs.length - 1,
+    memory.put(idfs),
+    firstExtra,
+    firstWord,
+    memory.put(Float64Array.from(blockLengths)),
+  );
+  const longest = rows.reduce((most, row) => Math.max(most, starts[row + 1] - starts[row]), 0);
+  const address = memory.allocate(8 * longest);
+  const bag = memory.view(Uint32Array, address, 2 * longest);
+  for (const row of rows) {
+    bag.set(ids.subarray(starts[row], starts[row + 1]));
+    bag.set(counts.subarray(starts[row], starts[row + 1]), longest);
+    exports.appendRow(address, address + 4 * longest, starts[row + 1] - starts[row]);
   }
-  const [termOf, documents] = [solver.scratch.take(Uint32Array, columns), solver.scratch.take(Uint32Array, columns)];
-  for (let term = 0; term < columnOf.length; term++) {
-    if (columnOf[term] === BIAS) continue;
-    termOf[columnOf[term]] = term;
-    documents[columnOf[term]] = frequencies.termDocuments[term];
-  }
-  const logDocuments = mapDocuments(documents, Math.log1p, solver.scratch.take(Float32Array, columns));
-  return {
-    trainingRows: training.length,
-    allRows: rows.length,
-    rowWeights,
-    columns,
-    termOf,
-    documents,
-    logDocuments,
-    moments,
-  };
-}
-
-function addMoments({ starts, offsets, values }: Solver, row: number, weight: number, moments: Float64Array): void {
-  for (let entry = starts[row] + 1, end = starts[row + 1]; entry < end; entry++) {
-    const column = offsets[2 * entry] >>> COLUMN_SHIFT;
-    const value = values[2 * entry + 1];
-    moments[2 * column] += weight * value;
-    moments[2 * column + 1] += value * value;
-  }
+  return memory.view(Float64Array, figures, FIGURES.length * rows.length).slice();
 }

@@ -1,47 +1,70 @@
-import { picked, positionsAboveZero } from '../../base/arrays.js';
+import { picked, positionsAboveZero, sum } from '../../base/arrays.js';
 import { pickTerms } from '../../text/vocabulary/term-list.js';
+import { type Column, fromColumns } from '../../weights/columns.js';
 import type { Linear } from '../../weights/linear.js';
-import { importanceOf, importancesOf } from './importance.js';
+import type { Blend } from '../blend/blend.js';
+import { importanceOf } from './importance.js';
+import type { TermSpace } from './matrix.js';
+import type { Solved } from './solve.js';
+import type { SvmKernel } from './svm-kernel.js';
 
 /** The least weight that a typical term keeps is about this many steps, so most weights fit in one byte. */
 const STEPS_IN_LEAST = 6;
 /** Weights are in units of log odds. Common terms are in every document, and need a step this fine. */
 const COARSEST_STEP = 0.1;
 
+/** A model over the corpus's ids, with its weights still by label. A term that has no weight has no documents. */
+export interface PrunedLinear extends Omit<Linear, 'sparse'> {
+  readonly space: TermSpace;
+  readonly columns: readonly (Column & { readonly values: Float64Array })[];
+}
+
 /**
- * Drops the weights whose importance is below `least`, rounds the others to whole steps, and leaves a term that has no
- * weight with no documents, which makes it unknown.
+ * Adds the sparse learners, which come first in the blend, into one model. It drops the weights whose importance is below
+ * `least`, and rounds the others to whole steps. `lifts` join the biases.
  */
-export function prune(linear: Linear, least: number): Linear {
-  const { documents, sparse } = linear;
+export function blendAndPrune(
+  kernel: SvmKernel,
+  { fits, frequencies, space }: Solved,
+  blend: Blend,
+  lifts: Float64Array,
+  least: number,
+): PrunedLinear {
+  const { exports, memory } = kernel;
+  const { documents } = frequencies;
+  const terms = space.termDocuments.length;
   const step = Math.min(COARSEST_STEP, least / importanceOf(Math.sqrt(documents), documents) / STEPS_IN_LEAST);
-  const termDocuments = new Uint32Array(linear.termDocuments.length);
-  const starts = new Uint32Array(sparse.starts.length);
-  const labels = new Uint16Array(sparse.labels.length);
-  const values = new Float64Array(sparse.values.length);
-  const importances = importancesOf(linear.termDocuments, documents);
-  let kept = 0;
-  for (let term = 0; term < termDocuments.length; starts[++term] = kept) {
-    if (sparse.starts[term] === sparse.starts[term + 1]) continue;
-    const smallest = Math.max(least / importances[term], step);
-    for (let entry = sparse.starts[term]; entry < sparse.starts[term + 1]; entry++) {
-      if (Math.abs(sparse.values[entry]) < smallest) continue;
-      labels[kept] = sparse.labels[entry];
-      values[kept++] = Math.round(sparse.values[entry] / step) * step;
-    }
-    if (kept > starts[term]) termDocuments[term] = linear.termDocuments[term];
-  }
+  kernel.clear();
+  const shared = [memory.put(blend.weights), memory.put(space.termDocuments), memory.put(space.importances)] as const;
+  const keptDocuments = memory.put(new Uint32Array(terms));
+  const columns = fits.map((fit) => {
+    if (fit === undefined) return { ids: new Uint32Array(), values: new Float64Array() };
+    const release = memory.mark();
+    const [ids, weights, values] = [memory.put(fit.ids), memory.put(fit.weights), memory.allocate(8 * fit.ids.length)];
+    const kept = exports.blendWeights(ids, weights, fit.ids.length, ...shared, least, step, values, keptDocuments);
+    release();
+    return {
+      ids: memory.view(Uint32Array, ids, kept).slice(),
+      values: memory.view(Float64Array, values, kept).slice(),
+    };
+  });
+  const termDocuments = memory.view(Uint32Array, keptDocuments, terms).slice();
+  const ownBias = (label: number): number => sum(fits[label]?.biases.map((own, at) => blend.weights[at] * own) ?? []);
   return {
-    ...linear,
+    ...frequencies,
     termDocuments,
+    space: { ...space, termDocuments },
+    bias: blend.biases.map((bias, label) => bias + lifts[label] + ownBias(label)),
+    perLabel: Float64Array.from(fits, (fit) => blend.weights[2] * (fit?.shared ?? 0)),
+    columns,
     step,
-    sparse: { starts, labels: labels.subarray(0, kept), values: values.subarray(0, kept) },
   };
 }
 
 /** A pruned model without its unknown terms, as it is stored. */
-export function compact(linear: Linear): Linear {
-  const { terms, termDocuments, sparse } = linear;
+export function compact({ columns, space: _, ...linear }: PrunedLinear): Linear {
+  const { terms, termDocuments } = linear;
+  const sparse = fromColumns(columns, termDocuments.length);
   const ids = positionsAboveZero(termDocuments);
   const starts = new Uint32Array(ids.length + 1);
   for (let at = 0; at < ids.length; at++) starts[at + 1] = sparse.starts[ids[at] + 1];
@@ -49,6 +72,6 @@ export function compact(linear: Linear): Linear {
     ...linear,
     terms: pickTerms(terms, ids),
     termDocuments: picked(termDocuments, ids),
-    sparse: { starts, labels: sparse.labels.slice(), values: sparse.values.slice() },
+    sparse: { ...sparse, starts },
   };
 }

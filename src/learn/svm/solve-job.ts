@@ -1,27 +1,25 @@
 import type { Job } from '../../base/jobs.js';
-import type { Frequencies } from '../../weights/linear.js';
 import type { Bags } from '../data/corpus.js';
-import { importancesOf, largest } from './importance.js';
-import { LabelView } from './label-view.js';
-import { fillMatrix, type Matrix } from './matrix.js';
-import { BIAS, COLUMN, LANES, type LaneRows, Solver, type SolverSettings } from './solver.js';
+import { NEGLIGIBLE } from './importance.js';
+import { FIGURES, fillMatrix, type TermSpace } from './matrix.js';
+import { LANES, type LaneRows, SvmKernel } from './svm-kernel.js';
 
 /** The plain SVM, the SVM on columns scaled by their log-count ratios, and Naive Bayes. */
-export const LEARNERS = 3;
+const LEARNERS = 3;
 
 /** Rows to train on, and others to score. */
-export interface SolverFold {
+interface SolverFold {
   readonly training: Uint32Array;
   readonly heldOut: Uint32Array;
-  /** From the training rows. A term that is left out has 0 documents. */
-  readonly frequencies: Frequencies;
+  /** From the training rows. */
+  readonly space: TermSpace;
 }
 
 export interface SolveSetup {
   readonly corpus: Bags;
   readonly splits: readonly SolverFold[];
   /** For each label, its rows by their numbers in the corpus. */
-  readonly rowsByLabel: readonly LaneRows[];
+  readonly rowsByLabel: readonly { readonly positives: readonly number[]; readonly unjudged: readonly number[] }[];
   /** How much each row of the corpus counts. */
   readonly rowWeights: Float32Array;
   /** Of two labels that exclude each other, only the second is fitted: the first is its mirror image. */
@@ -29,7 +27,10 @@ export interface SolveSetup {
   /** Whether the two learners after the plain SVM are wanted. */
   readonly blends: boolean;
   readonly alpha: number;
-  readonly solver: SolverSettings;
+  /** The SVM's C: the price of a row's squared shortfall. */
+  readonly cost: number;
+  readonly tolerance: number;
+  readonly seed: number;
   /** The most weights that a label keeps. */
   readonly mostWeights: number;
 }
@@ -45,120 +46,118 @@ export interface SolveTask {
   readonly labels: readonly number[];
 }
 
-/** What the learners made of one label. Values come in runs of `LEARNERS`. */
+/** What the learners made of one label. */
 export interface LabelFit {
   /** Ids in the corpus. */
   readonly ids: Uint32Array;
+  /** For each of those terms, a weight from each learner. */
   readonly weights: Float32Array;
   readonly biases: readonly number[];
   /** Naive Bayes's weight for every term, beside the term's own. */
   readonly shared: number;
-  /** Of the held-out rows. */
-  readonly scores: Float32Array;
+  /** Each learner's scores of the held-out rows. */
+  readonly scores: readonly Float32Array[];
   readonly hasConverged: boolean;
 }
 
 /** One split's matrix, ready for any of its labels. */
 class SplitSolver {
   readonly #setup: SolveSetup;
-  readonly #solver: Solver;
-  readonly #matrix: Matrix;
-  readonly #views: readonly LabelView[];
+  readonly #kernel: SvmKernel;
+  readonly #split: SolverFold;
+  readonly #heldOutFigures: Float64Array;
   readonly #positionOf: Int32Array;
-  readonly #importance: Float32Array;
-  readonly #sizes: Float32Array;
-  readonly #bayes: readonly Float32Array[];
+  /** Addresses in the kernel's memory. */
+  readonly #at: Record<'importances' | 'ids' | 'weights' | 'scores', number>;
 
-  constructor(setup: SolveSetup, solver: Solver, { training, heldOut, frequencies }: SolverFold) {
-    const matrix = fillMatrix(solver, setup.corpus, frequencies, training, heldOut, setup.rowWeights);
+  constructor(setup: SolveSetup, kernel: SvmKernel, split: SolverFold) {
+    const { exports, memory } = kernel;
+    const { training, heldOut, space } = split;
     this.#setup = setup;
-    this.#solver = solver;
-    this.#matrix = matrix;
-    this.#views = Array.from({ length: setup.isBinary ? 1 : labelsAtOnce(setup) }, () => new LabelView(solver, matrix));
-    this.#bayes = this.#views.map(() => solver.scratch.take(Float32Array, matrix.columns));
-    this.#importance = importancesOf(
-      matrix.documents,
-      training.length,
-      solver.scratch.take(Float32Array, matrix.columns),
-    );
-    this.#sizes = solver.scratch.take(Float32Array, matrix.columns);
+    this.#kernel = kernel;
+    this.#split = split;
+    const rows = new Uint32Array(training.length + heldOut.length);
+    rows.set(training);
+    rows.set(heldOut, training.length);
+    this.#heldOutFigures = fillMatrix(kernel, setup.corpus, space, rows).subarray(FIGURES.length * training.length);
     this.#positionOf = new Int32Array(setup.corpus.starts.length).fill(-1);
-    for (const [position, row] of training.entries()) this.#positionOf[row] = position;
+    const rowWeights = new Float32Array(training.length);
+    for (let position = 0; position < training.length; position++) {
+      this.#positionOf[training[position]] = position;
+      rowWeights[position] = setup.rowWeights[training[position]];
+    }
+    exports.reserveSolver(training.length, memory.put(rowWeights));
+    exports.reserveLabels(setup.blends);
+    const columns: number = exports.columnCount.value;
+    this.#at = {
+      importances: memory.put(space.importances),
+      ids: memory.allocate(4 * columns),
+      weights: memory.allocate(4 * LEARNERS * columns),
+      scores: memory.allocate(4 * LANES * heldOut.length),
+    };
   }
 
   fit(labels: readonly number[]): LabelFit[] {
-    const { rowsByLabel, blends, solver: settings } = this.#setup;
-    const solver = this.#solver;
-    const { trainingRows, allRows, rowWeights } = this.#matrix;
-    const positionsOf = (rows: readonly number[]): number[] =>
-      rows.map((row) => this.#positionOf[row]).filter((position) => position >= 0);
-    const views = labels.map((label, at) => {
-      const view = this.#views[at];
-      view.turnTo({
-        positives: positionsOf(rowsByLabel[label].positives),
-        unjudged: positionsOf(rowsByLabel[label].unjudged),
-      });
-      return view;
+    const { exports, memory } = this.#kernel;
+    const { blends, isBinary, alpha, cost, tolerance, seed } = this.#setup;
+    const laneOf = (at: number): number => (blends ? 2 * at : at);
+    const release = memory.mark();
+    exports.clearColumns();
+    exports.resetSolver(cost);
+    const shared = labels.map((label, at) => {
+      const rows = this.#rowsOf(label);
+      exports.setSigns(laneOf(at), ...rows);
+      if (!blends) return 0;
+      exports.setSigns(laneOf(at) + 1, ...rows);
+      return exports.prepareLabel(laneOf(at), ...rows, alpha, isBinary);
     });
-    // Lanes without a label of their own repeat the last label's, and so add no work.
-    const lanes = Array.from(
-      { length: LANES },
-      (_, lane) => views[Math.min(blends ? lane >> 1 : lane, views.length - 1)],
-    );
-    solver.clear();
-    for (let lane = 1; blends && lane < LANES; lane += 2) lanes[lane].scaleColumns(lane);
-    const hasConverged = solver.solve(rowWeights, lanes, settings);
+    const hasConverged = exports.solve(tolerance, seed) === 1;
+    release();
 
-    const fits = views.map((view, at) => ({ ...this.#collect(view, at), hasConverged }));
-    const copyScores = (from: Float32Array, lane: number, to: LabelFit, learner: number): void => {
-      for (let row = 0; row < allRows - trainingRows; row++)
-        to.scores[LEARNERS * row + learner] = from[LANES * row + lane];
+    const svms = this.#scoreHeldOut(exports.score);
+    const fits = labels.map((_, at) => ({ ...this.#collect(laneOf(at)), shared: shared[at], hasConverged }));
+    if (!blends) return fits.map((fit, at) => ({ ...fit, scores: [svms[at]] }));
+    const bayes = this.#scoreHeldOut(exports.scoreBayes);
+    return fits.map((fit, at) => {
+      for (let row = 0; row < bayes[at].length; row++)
+        bayes[at][row] += fit.shared * this.#heldOutFigures[FIGURES.length * row + FIGURES.total];
+      return { ...fit, scores: [svms[2 * at], svms[2 * at + 1], bayes[at]] };
+    });
+  }
+
+  #rowsOf(label: number): LaneRows {
+    const place = (rows: readonly number[]): [number, number] => {
+      const positions = rows.map((row) => this.#positionOf[row]).filter((position) => position >= 0);
+      return [this.#kernel.memory.put(new Uint32Array(positions)), positions.length];
     };
-    const svmScores = solver.score(trainingRows, allRows);
-    for (const [at, fit] of fits.entries()) copyScores(svmScores, blends ? 2 * at : at, fit, 0);
-    if (!blends || allRows === trainingRows) return fits;
-    for (const [at, fit] of fits.entries()) copyScores(svmScores, 2 * at + 1, fit, 1);
-    this.#loadBayes(fits);
-    const bayesScores = solver.score(trainingRows, allRows);
-    for (const [at, fit] of fits.entries()) copyScores(bayesScores, at, fit, 2);
-    return fits;
+    const { positives, unjudged } = this.#setup.rowsByLabel[label];
+    return [...place(positives), ...place(unjudged)];
   }
 
-  /** Takes a label's weights out of the solver, without those that are too small to matter under any blend. */
-  #collect(view: LabelView, at: number): Omit<LabelFit, 'hasConverged'> {
-    const { blends, isBinary, alpha, mostWeights } = this.#setup;
-    const { columns, termOf, trainingRows, allRows } = this.#matrix;
-    const solved = this.#solver.columns.subarray(blends ? 2 * at : at);
-    // Without a blend, the next lane is another label's.
-    const scaled = blends ? 1 : 0;
-    const [bayes, sizes, importance] = [this.#bayes[at], this.#sizes, this.#importance];
-    const shared = blends ? view.writeBayes(bayes, alpha) + (isBinary ? view.subtractRest(bayes, alpha) : 0) : 0;
-    for (let column = 1; column < columns; column++) {
-      const svms = Math.abs(solved[COLUMN * column]) + scaled * Math.abs(solved[COLUMN * column + 1]);
-      sizes[column] = (svms + Math.abs(bayes[column]) / 8) * importance[column];
-    }
-    const chosen = largest(sizes, mostWeights);
-    const ids = new Uint32Array(chosen.length);
-    const weights = new Float32Array(LEARNERS * chosen.length);
-    for (let index = 0; index < chosen.length; index++) {
-      const column = chosen[index];
-      ids[index] = termOf[column];
-      weights[LEARNERS * index] = solved[COLUMN * column];
-      weights[LEARNERS * index + 1] = scaled * solved[COLUMN * column + 1];
-      weights[LEARNERS * index + 2] = bayes[column];
-    }
-    const biases = [solved[COLUMN * BIAS], scaled * solved[COLUMN * BIAS + 1], 0];
-    return { ids, weights, biases, shared, scores: new Float32Array(LEARNERS * (allRows - trainingRows)) };
+  /** Each lane's scores. */
+  #scoreHeldOut(score: SvmKernel['exports']['score']): Float32Array[] {
+    const { training, heldOut } = this.#split;
+    score(training.length, training.length + heldOut.length, this.#at.scores);
+    const all = this.#kernel.memory.view(Float32Array, this.#at.scores, LANES * heldOut.length);
+    return Array.from({ length: LANES }, (_, lane) => {
+      const own = new Float32Array(heldOut.length);
+      for (let row = 0; row < own.length; row++) own[row] = all[LANES * row + lane];
+      return own;
+    });
   }
 
-  /** Puts Naive Bayes's weights in the solver's lanes, so that it scores them too. */
-  #loadBayes(fits: readonly LabelFit[]): void {
-    const { columns } = this.#solver;
-    for (const [lane, { shared }] of fits.entries()) {
-      const bayes = this.#bayes[lane];
-      for (let column = 1; column < bayes.length; column++) columns[COLUMN * column + lane] = bayes[column] + shared;
-      columns[COLUMN * BIAS + lane] = 0;
-    }
+  /** Takes a label's weights out of the kernel, without those that are too small to matter under any blend. */
+  #collect(lane: number): Pick<LabelFit, 'ids' | 'weights' | 'biases'> {
+    const { exports, memory } = this.#kernel;
+    const { blends, mostWeights } = this.#setup;
+    const { importances, ids, weights } = this.#at;
+    const count = exports.collect(lane, blends, importances, NEGLIGIBLE, mostWeights, ids, weights);
+    const biases = memory.view(Float32Array, exports.columns.value, LANES);
+    return {
+      ids: memory.view(Uint32Array, ids, count).slice(),
+      weights: memory.view(Float32Array, weights, LEARNERS * count).slice(),
+      biases: [...biases.subarray(lane, lane + (blends ? 2 : 1))],
+    };
   }
 }
 
@@ -166,11 +165,11 @@ class SplitSolver {
 export const solveJob: Job<SolveSetup, SolveTask, LabelFit[], void> = {
   name: 'solve',
   start(setup) {
-    const solver = new Solver();
+    const kernel = new SvmKernel();
     let current: { split: number; solver: SplitSolver } | undefined;
     return {
       step({ split, labels }) {
-        if (current?.split !== split) current = { split, solver: new SplitSolver(setup, solver, setup.splits[split]) };
+        if (current?.split !== split) current = { split, solver: new SplitSolver(setup, kernel, setup.splits[split]) };
         return current.solver.fit(labels);
       },
       finish() {},

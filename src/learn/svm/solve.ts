@@ -1,19 +1,14 @@
 import { type Controls, warn } from '../../base/controls.js';
 import { listed } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
+import type { Frequencies } from '../../weights/linear.js';
+import type { ScoreTable } from '../blend/blend.js';
 import { entriesIn } from '../data/corpus.js';
 import type { Task } from '../data/task.js';
 import type { Fold } from '../folds/held-out.js';
-import { type Features, frequenciesOf } from './frequencies.js';
-import type { SplitFits } from './merge-learners.js';
-import {
-  type LabelFit,
-  labelsAtOnce,
-  type SolverFold,
-  type SolveSetup,
-  type SolveTask,
-  solveJob,
-} from './solve-job.js';
+import { type Features, frequenciesOfFolds } from './frequencies.js';
+import { spaceOf, type TermSpace } from './matrix.js';
+import { type LabelFit, labelsAtOnce, type SolveSetup, type SolveTask, solveJob } from './solve-job.js';
 
 const COST = 1;
 /** Which label is best settles long before the scores do. With many labels a document, each score faces a threshold. */
@@ -26,8 +21,27 @@ const MILLISECONDS = { split: 120e-6, task: 15e-6 };
 /** What a thread holds for each entry of its matrix, and for each column. */
 const BYTES = { entry: 8, column: 128 };
 
-export interface Solved extends SolverFold {
-  readonly fits: SplitFits;
+/** What the learners made of some training rows. */
+export interface Solved {
+  readonly frequencies: Frequencies;
+  readonly space: TermSpace;
+  /** By label. A label that the rows lack, or a mirror image, has none. */
+  readonly fits: readonly (LabelFit | undefined)[];
+}
+
+/** What the blend's weights of the plain SVM, the scaled SVM and Naive Bayes are near where there is little data. */
+const PRIORS = [
+  { mean: 1.5, deviation: 2, floor: 0.3 },
+  { mean: 1.5, deviation: 2 },
+  { mean: 0.1, deviation: 0.3 },
+];
+
+/** The held-out scores of the three sparse learners. */
+export function sparseScoreTables(folds: readonly Solved[]): ScoreTable[] {
+  return PRIORS.map((prior, learner) => ({
+    prior,
+    scoreOf: (fold, position, label) => folds[fold].fits[label]?.scores[learner]?.[position] ?? 0,
+  }));
 }
 
 /** Runs the learners on each fold, for every label that it has. */
@@ -45,11 +59,8 @@ export async function solveFolds(
     for (const label of task.truthOf(row)) rowsByLabel[label].positives.push(row);
     for (const label of task.unjudgedOf(row)) rowsByLabel[label].unjudged.push(row);
   }
-  const splits = folds.map(({ training, heldOut }) => ({
-    training,
-    heldOut,
-    frequencies: frequenciesOf(features, training),
-  }));
+  const frequencies = frequenciesOfFolds(features, task, folds);
+  const splits = folds.map(({ training, heldOut }, at) => ({ training, heldOut, space: spaceOf(frequencies[at]) }));
   const setup: SolveSetup = {
     corpus: { starts: corpus.starts, ids: corpus.ids, counts: corpus.counts },
     splits,
@@ -58,7 +69,9 @@ export async function solveFolds(
     isBinary,
     blends: recipe.method === 'auto',
     alpha: recipe.given.alpha === undefined ? ALPHA : recipe.alpha,
-    solver: { cost: COST, tolerance: TOLERANCE[task.multiLabel ? 'manyLabels' : 'oneLabel'], seed: recipe.seed },
+    cost: COST,
+    tolerance: TOLERANCE[task.multiLabel ? 'manyLabels' : 'oneLabel'],
+    seed: recipe.seed,
     mostWeights: Math.ceil(MOST_WEIGHTS / (isBinary ? 1 : task.labels.length)),
   };
 
@@ -80,7 +93,7 @@ export async function solveFolds(
   const entries = entriesIn(corpus, task.rows);
   const cost = {
     milliseconds: entries * (MILLISECONDS.split * splits.length + MILLISECONDS.task * tasks.length),
-    bytesPerThread: BYTES.entry * entries + BYTES.column * splits[0].frequencies.termDocuments.length,
+    bytesPerThread: BYTES.entry * entries + BYTES.column * frequencies[0].termDocuments.length,
   };
   await dataset.executor.run(solveJob, setup, tasks, { onOutput, signal, cost });
   const unsolved = task.labels.filter((_, label) => fits[0][label]?.hasConverged === false);
@@ -94,5 +107,5 @@ export async function solveFolds(
       `the solver stopped before it converged for ${listed(unsolved)}, so the model may be weaker than it could be. ${remedy}`,
     );
   }
-  return splits.map((split, at) => ({ ...split, fits: fits[at] }));
+  return fits.map((own, at) => ({ frequencies: frequencies[at], space: splits[at].space, fits: own }));
 }
