@@ -102,10 +102,7 @@ function fitBayes(weights: usize, alpha: f64, againstRest: bool): f64 {
     v128.store(inside + 16 * column, f64x2.splat(0));
     total += own;
     totalOfRest += rest;
-    store<f32>(
-      weights + 8 * column,
-      own === rest ? 0 : Mathf.log(<f32>((alpha + own) / (alpha + max<f64>(rest, 0)))),
-    );
+    store<f32>(weights + 8 * column, own === rest ? 0 : Mathf.log(<f32>((alpha + own) / (alpha + max<f64>(rest, 0)))));
   }
   const smoothing = alpha * columnCount;
   return Math.log((smoothing + totalOfRest) / (smoothing + total));

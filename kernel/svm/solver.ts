@@ -2,25 +2,27 @@
 // algorithm 3). Four problems on one matrix are solved at once, one in each lane of a vector: the time goes into
 // fetching weights, and one fetch brings all four.
 //
-// Each lane minimises   ½ (Σⱼ wⱼ² / sⱼ + b²) + C Σᵢ cᵢ max(0, 1 − yᵢ (w·xᵢ + b))²
+// Each lane minimises   ½ (Σⱼ wⱼ² / sⱼ + (b − b₀)² / s₀) + C Σᵢ cᵢ max(0, 1 − yᵢ (w·xᵢ + b))²
 //
 //   xᵢ, yᵢ   row i and its sign, +1 or −1. A row whose sign is 0 is left out of that lane.
 //   cᵢ       row i's weight
 //   w, b     the weights and the bias
+//   b₀, s₀   the weighted mean of the signs, which is the best bias where w = 0, and `BIAS_SCALE`
 //   sⱼ       column j's scale. With sⱼ = rⱼ² this is the plain SVM on columns multiplied by rⱼ, with that factor
 //            already folded back into w.
-//   αᵢ ≥ 0   the dual variables: wⱼ = sⱼ Σᵢ αᵢ yᵢ xᵢⱼ and b = Σᵢ αᵢ yᵢ
+//   αᵢ ≥ 0   the dual variables: wⱼ = sⱼ Σᵢ αᵢ yᵢ xᵢⱼ and b = b₀ + s₀ Σᵢ αᵢ yᵢ
 //
-// The dual's gradient is Gᵢ = yᵢ (w·xᵢ + b) − 1 + αᵢ / (2 C cᵢ). A pass takes a little more than a Newton step in each αᵢ, in
-// random order. After the first pass, rows that keep αᵢ = 0 are set aside until the others have settled. It stops when,
-// in a pass over all rows, the projected gradients of every lane lie within the tolerance of one another, or else after
-// `MOST_PASSES`, without having converged.
+// The dual's gradient is Gᵢ = yᵢ (w·xᵢ + b) − 1 + αᵢ / (2 C cᵢ). A pass takes a Newton step in each αᵢ, in random order.
+// Rows that keep αᵢ = 0 are set aside until the others have settled. It stops when, in a pass over all rows, the projected
+// gradients of every lane lie within the tolerance of one another, or else after `MOST_PASSES`, without having converged.
 import { allocate, f32At, setU32, u32At } from '../memory';
-import { dot, ENTRY, firstEntry, SCALES } from './matrix';
+import { columns, dot, ENTRY, firstEntry, SCALES } from './matrix';
 
 const MOST_PASSES = 200;
-/** Later steps undo part of each one, so going too far saves passes (over-relaxation). Any factor below 2 converges. */
-const OVERSHOOT: f32 = 1.2;
+/** Every step moves the bias, and so disturbs every other row. A stiff bias saves a third of the passes. */
+const BIAS_SCALE: f32 = 0.1;
+/** A gradient below this share of the tolerance is not worth a step. */
+const LEAST_STEP: f32 = 0.05;
 /** A row's state is the four y, the four α, the dual's four second derivatives (0 until they are needed), and 1 / (2 C cᵢ). */
 const STATE: u32 = 64;
 
@@ -92,7 +94,7 @@ function shuffle(count: u32): void {
  * One pass over the active rows. Returns whether their projected gradients were within the tolerance. It is exported so
  * that it stays a function of its own, which the engine can optimise between two calls.
  */
-export function sweep(setsAside: bool, tolerance: f32): bool {
+export function sweep(tolerance: f32): bool {
   const zero = f32x4.splat(0);
   let highest = zero;
   let lowest = zero;
@@ -107,14 +109,14 @@ export function sweep(setsAside: bool, tolerance: f32): bool {
     const gradient = f32x4.add(shortfall, f32x4.mul(alpha, ridge));
     const isAtBound = f32x4.eq(alpha, zero);
     const projected = v128.bitselect(f32x4.pmin(gradient, zero), gradient, isAtBound);
-    if (i32x4.all_true(f32x4.eq(projected, zero))) {
-      if (setsAside && i32x4.all_true(isAtBound)) swap(at--, --active);
+    if (i32x4.all_true(f32x4.le(f32x4.abs(projected), f32x4.splat(LEAST_STEP * tolerance)))) {
+      if (i32x4.all_true(isAtBound)) swap(at--, --active);
       continue;
     }
     highest = f32x4.pmax(highest, projected);
     lowest = f32x4.pmin(lowest, projected);
     if (load<f32>(state, 32) === 0) v128.store(state, f32x4.add(scaledSquares(row), ridge), 32);
-    const step = f32x4.div(f32x4.mul(gradient, f32x4.splat(OVERSHOOT)), v128.load(state, 32));
+    const step = f32x4.div(gradient, v128.load(state, 32));
     const next = f32x4.pmax(f32x4.sub(alpha, step), zero);
     v128.store(state, next, 16);
     addRow(row, f32x4.mul(f32x4.sub(next, alpha), sign));
@@ -122,14 +124,27 @@ export function sweep(setsAside: bool, tolerance: f32): bool {
   return i32x4.all_true(f32x4.le(f32x4.sub(highest, lowest), f32x4.splat(tolerance)));
 }
 
+function startBias(): void {
+  let signs = f32x4.splat(0);
+  let weights = f32x4.splat(0);
+  for (let row: u32 = 0; row < trainingRows; row++) {
+    const weighted = f32x4.mul(v128.load(states + STATE * row), v128.load32_splat(rowWeights + 4 * row));
+    signs = f32x4.add(signs, weighted);
+    weights = f32x4.add(weights, f32x4.abs(weighted));
+  }
+  v128.store(columns, f32x4.div(signs, f32x4.pmax(weights, f32x4.splat(f32.MIN_NORMAL_VALUE))));
+  v128.store(columns, f32x4.splat(BIAS_SCALE), SCALES);
+}
+
 /** Starts from w = 0 and α = 0. Returns whether it converged. */
 export function solve(tolerance: f32, seed: u32): bool {
   random = seed;
+  startBias();
   for (let row: u32 = 0; row < trainingRows; row++) setU32(order, row, row);
   active = trainingRows;
   for (let pass = 1; pass < MOST_PASSES; pass++) {
     const isWhole = active === trainingRows;
-    if (!sweep(pass > 1, tolerance)) continue;
+    if (!sweep(tolerance)) continue;
     if (isWhole) return true;
     active = trainingRows;
   }

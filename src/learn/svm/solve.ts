@@ -12,7 +12,10 @@ import { type LabelFit, labelsAtOnce, type SolveSetup, type SolveTask, solveJob 
 
 const COST = 1;
 /** Which label is best settles long before the scores do. With many labels a document, each score faces a threshold. */
-const TOLERANCE = { oneLabel: 0.3, manyLabels: 0.1 };
+const LOOSEST_TOLERANCE = { oneLabel: 0.9, manyLabels: 0.4 };
+const TIGHTEST_TOLERANCE = 0.1;
+/** The tolerance bounds the worst row, and the worst of many is far worse than most. So it grows with the rows. */
+const TOLERANCE_PER_ROW = 3e-4;
 const ALPHA = 0.03;
 /** Over all labels of one split. It bounds memory and the model's file. */
 const MOST_WEIGHTS = 4_000_000;
@@ -70,7 +73,10 @@ export async function solveFolds(
     blends: recipe.method === 'auto',
     alpha: recipe.given.alpha === undefined ? ALPHA : recipe.alpha,
     cost: COST,
-    tolerance: TOLERANCE[task.multiLabel ? 'manyLabels' : 'oneLabel'],
+    tolerance: Math.min(
+      LOOSEST_TOLERANCE[task.multiLabel ? 'manyLabels' : 'oneLabel'],
+      TIGHTEST_TOLERANCE + TOLERANCE_PER_ROW * task.rows.length,
+    ),
     seed: recipe.seed,
     mostWeights: Math.ceil(MOST_WEIGHTS / (isBinary ? 1 : task.labels.length)),
   };
