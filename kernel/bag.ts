@@ -1,7 +1,8 @@
 // The distinct terms of one document, with their occurrences.
 import { allocate, setU32, u32At } from './memory';
-import { BATCH, bagIds, capacity, IDS, lookUp, occurrences, UNKNOWN } from './vocabulary';
+import { BATCH, bagIds, capacity, lookUp, occurrences, UNKNOWN } from './vocabulary';
 
+const IDS = memory.data(4 * BATCH, 16);
 const QUEUED_STARTS = memory.data(4 * BATCH, 16);
 const QUEUED_ENDS = memory.data(4 * BATCH, 16);
 
@@ -13,7 +14,7 @@ export let bagCounts: usize = 0;
 let unknown: u32 = 0;
 
 /** While this is not 0, terms are not counted, and the id of each occurrence is written here in turn. */
-let listing: usize = 0;
+export let listing: usize = 0;
 
 export function listIdsAt(address: usize): void {
   listing = address;
@@ -21,9 +22,8 @@ export function listIdsAt(address: usize): void {
 
 /** Counts up to `BATCH` terms, of which term i runs from `starts[i]` to `ends[i]` in `text`. */
 export function count(text: usize, starts: usize, ends: usize, total: u32): void {
-  lookUp(text, starts, ends, total);
+  lookUp(text, starts, ends, total, listing === 0 ? IDS : listing);
   if (listing !== 0) {
-    memory.copy(listing, IDS, 4 * total);
     listing += 4 * total;
     return;
   }

@@ -5,7 +5,6 @@ import { classAt, findTokens, prepare, SPACE, tokenEnds, tokenStarts, widthAt } 
 import { BATCH } from './vocabulary';
 
 export { bagCounts, bagIdsAddress, closeBag, listIdsAt, takeUnknown } from './bag';
-export { digestBag } from './bag-digest';
 export { expectDigests } from './digests';
 export { allocate } from './memory';
 export { addRows } from './scores';

@@ -22,7 +22,6 @@ const KEY_MASKS = memory.data(16 * (KEY_BYTES + 2), 16);
 for (let length: u32 = 0; length <= KEY_BYTES; length++) memory.fill(KEY_MASKS + 16 * length, 0xff, length);
 
 export const BATCH: u32 = 512;
-export const IDS = memory.data(4 * BATCH, 16);
 /** For each four terms of a batch: the first words of their keys, the second, the third, and their home slots. */
 const WANTED = memory.data(16 * BATCH, 64);
 
@@ -44,6 +43,7 @@ let mostBytes: u32 = 0;
 
 /** Whether a new term gets an id. */
 let grows: bool = true;
+export let hasPassedLimit = false;
 export let size: u32 = 0;
 export let capacity: u32 = 0;
 export let termBytes: usize = 0;
@@ -165,6 +165,7 @@ function append(start: usize, length: u32): u32 {
   const used = u32At(termStarts, size);
   if (length > longestTerm || size === mostTerms || used + length > mostBytes) {
     pastLimit(length > longestTerm ? 0 : size === mostTerms ? 1 : 2);
+    hasPassedLimit = true;
     return UNKNOWN;
   }
   const terms = size === capacity ? min(2 * capacity, mostTerms) : capacity;
@@ -225,8 +226,8 @@ function findHomes(text: usize, starts: usize, ends: usize, count: u32): void {
   }
 }
 
-/** Writes to `IDS` the ids of the terms that are in their home slots, and `UNKNOWN` for the others. */
-function readHomes(count: u32): void {
+/** Writes the ids of the terms that are in their home slots, and `UNKNOWN` for the others. */
+function readHomes(count: u32, ids: usize): void {
   for (let at: u32 = 0; at < 16 * count; at += 64) {
     const a = v128.load(load<u32>(at, WANTED + 48));
     const b = v128.load(load<u32>(at, WANTED + 52));
@@ -240,7 +241,7 @@ function readHomes(count: u32): void {
     const seconds = i32x4.eq(i64x2.shuffle(frontAB, frontCD, 1, 3), v128.load(at, WANTED + 16));
     const thirds = i32x4.eq(i64x2.shuffle(backAB, backCD, 0, 2), v128.load(at, WANTED + 32));
     const idsPlusOne = v128.and(i64x2.shuffle(backAB, backCD, 1, 3), v128.and(v128.and(firsts, seconds), thirds));
-    v128.store(at >> 2, i32x4.add(idsPlusOne, i32x4.splat(-1)), IDS);
+    v128.store(ids + (at >> 2), i32x4.add(idsPlusOne, i32x4.splat(-1)));
   }
 }
 
@@ -252,21 +253,22 @@ function unknownBits(ids: usize): u32 {
 }
 
 /**
- * Writes to `IDS` the ids of up to `BATCH` terms, of which term i runs from `starts[i]` to `ends[i]` in `text`. Most
+ * Writes the ids of up to `BATCH` terms, of which term i runs from `starts[i]` to `ends[i]` in `text`. Most
  * terms are short and at home. Those are found four at a time and without a branch, and the loop that reads their
  * slots does little else, so that many cache misses overlap. It may read three stale entries past the last.
  */
-export function lookUp(text: usize, starts: usize, ends: usize, count: u32): void {
+export function lookUp(text: usize, starts: usize, ends: usize, count: u32, ids: usize): void {
   findHomes(text, starts, ends, count);
-  readHomes(count);
+  readHomes(count, ids);
   for (let first: u32 = 0; first < count; first += 64) {
     let missed: u64 = 0;
-    for (let at: u32 = 0; at < 64; at += 16) missed |= (<u64>inline.always(unknownBits(IDS + 4 * (first + at)))) << at;
+    for (let at: u32 = 0; at < 64 && first + at < count; at += 16)
+      missed |= (<u64>inline.always(unknownBits(ids + 4 * (first + at)))) << at;
     if (count - first < 64) missed &= ((<u64>1) << (count - first)) - 1;
     for (; missed !== 0; missed &= missed - 1) {
       const term = first + <u32>ctz(missed);
       const start = u32At(starts, term);
-      setU32(IDS, term, probe(text + start, u32At(ends, term) - start));
+      setU32(ids, term, probe(text + start, u32At(ends, term) - start));
     }
   }
 }

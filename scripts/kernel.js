@@ -4,6 +4,8 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 const KERNELS = {
   'kernel/records.ts': 'src/node/fast-path/kernel.generated.ts',
   'kernel/text.ts': 'src/text/vocabulary/kernel.generated.ts',
+  'kernel/blocks.ts': 'src/text/vocabulary/blocks.generated.ts',
+  'kernel/sort.ts': 'src/text/vocabulary/sort.generated.ts',
   'kernel/dense.ts': 'src/learn/encoder/kernel.generated.ts',
   'kernel/encoder.ts': 'src/encoder/kernel.generated.ts',
   'kernel/svm.ts': 'src/learn/svm/kernel.generated.ts',
@@ -32,8 +34,9 @@ export async function buildKernels() {
     if (changedAt(target) > lastChange) continue;
     const { default: asc } = await import('assemblyscript/asc');
     const writeFile = (_name, binary) => {
-      const base64 = Buffer.from(binary).toString('base64');
-      writeFileSync(target, `// Built from ${source}.\nexport const KERNEL_BASE64: string = '${base64}';\n`);
+      // Gzip finds the repeats in hexadecimal digits, and misses most of those in Base64.
+      const hex = Buffer.from(binary).toString('hex');
+      writeFileSync(target, `// Built from ${source}.\nexport const KERNEL_HEX: string = '${hex}';\n`);
     };
     const { error } = await asc.main(
       [source, '--outFile', 'kernel.wasm', ...FLAGS, ...(process.env.BAGWISE_PROFILE ? ['--debug'] : [])],

@@ -38,6 +38,19 @@ export interface ByteSpan {
   readonly end: number;
 }
 
+/** The records of a block, most of which have their text as folded bytes, and no row until one is asked for. */
+export interface FoldedBlock<Full extends Row = Row> {
+  readonly length: number;
+  /** End to end. */
+  readonly texts: Uint8Array;
+  /** Three numbers a record. The first is its place in `labels`, or -1 if it has no folded text. The second is that text's end. */
+  readonly records: Int32Array;
+  /** The labels of the block's records. Other places are empty. */
+  readonly labels: readonly Row['labels'][];
+  /** A record that the readers leave out has none. */
+  rowAt(index: number): Full | undefined;
+}
+
 /** Checks what a program passed as a text. */
 export function toDocument(given: string | Document): Document {
   if (typeof given === 'string') return { text: given };

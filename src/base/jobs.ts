@@ -1,3 +1,5 @@
+import type { FoldedBlock } from './documents.js';
+
 /**
  * Work that can be shared out. Each thread that takes part starts one `Runner` from the same setup and gives it some
  * of the inputs. Setups, inputs, outputs and summaries cross threads, so they are plain data.
@@ -15,6 +17,8 @@ export interface Runner<Input, Output, Summary> {
    */
   readonly takesFoldedText?: boolean;
   step(input: Input): Output | Promise<Output>;
+  /** A runner that takes folded text may take a whole block of it, which saves making rows. */
+  stepFolded?(block: FoldedBlock): Output;
   /** What this thread has gathered from its inputs. */
   finish(): Summary;
   /** The large buffers of its summary, which then leave a worker without a copy. */

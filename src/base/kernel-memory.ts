@@ -2,8 +2,6 @@
 export interface Allocator {
   readonly memory: WebAssembly.Memory;
   allocate(bytes: bigint): number;
-  allocated(): bigint;
-  releaseFrom(mark: bigint): void;
 }
 
 type Numbers = Uint8Array | Uint32Array | Int32Array | Float32Array | Float64Array;
@@ -31,11 +29,5 @@ export class KernelMemory {
   /** Any allocation may empty the view. */
   view<View>(type: new (buffer: ArrayBuffer, at: number, length: number) => View, at: number, length: number): View {
     return new type(this.#kernel.memory.buffer, at >>> 0, length);
-  }
-
-  /** Returns a function that frees all that is allocated from now on. */
-  mark(): () => void {
-    const mark = this.#kernel.allocated();
-    return () => this.#kernel.releaseFrom(mark);
   }
 }

@@ -1,5 +1,5 @@
 import { checkLimit, LIMITS } from '../base/limits.js';
-import type { Bag } from '../text/vocabulary/bag.js';
+import type { Bag, CellVisitor } from '../text/vocabulary/bag.js';
 
 /**
  * Most sums gather in tallies, which are small enough for the processor's cache: 32 bits for a term, with its occurrences
@@ -12,8 +12,6 @@ const talliedTerms = (column: number): number => (column <= 8 ? TERM_SPAN : colu
 const SLOT = 3;
 const TERM_SPAN = 2 ** 25;
 const NO_TALLIES: Int32Array = new Int32Array(0);
-
-type Visit = (term: number, column: number, occurrences: number, documents: number) => void;
 
 const keyOf = (term: number, column: number): number => column * TERM_SPAN + term + 1;
 
@@ -34,22 +32,34 @@ export class CellTable {
       const count = counts[at];
       if (term >= tallies.length) {
         if (term >= mostTerms) {
-          this.#addCell(term, column, times * count, times);
+          this.#addToSlot(term, column, times * count, times);
           continue;
         }
-        tallies = this.#lengthen(column, Math.min(2 * term + 1024, mostTerms));
+        tallies = this.#lengthen(column, term);
       }
       const tally = tallies[term];
       if ((tally >> 16) + count <= FULL_TALLY) tallies[term] = tally + (count << 16) + 1;
       else {
-        this.#addCell(term, column, (tally >> 16) + count, (tally & 0xffff) + 1);
+        this.#addToSlot(term, column, (tally >> 16) + count, (tally & 0xffff) + 1);
         tallies[term] = 0;
       }
     }
   }
 
+  addCell(term: number, column: number, occurrences: number, documents: number): void {
+    if (term < talliedTerms(column) && occurrences <= FULL_TALLY) {
+      const known = this.#tallies[column] ?? NO_TALLIES;
+      const tallies = term < known.length ? known : this.#lengthen(column, term);
+      if (tallies[term] === 0) {
+        tallies[term] = (occurrences << 16) + documents;
+        return;
+      }
+    }
+    this.#addToSlot(term, column, occurrences, documents);
+  }
+
   /** Visits every cell that was added to, in no particular order. */
-  forEach(visit: Visit): void {
+  forEach(visit: CellVisitor): void {
     visitSlots(this.#slots, (term, column, occurrences, documents) => {
       const tally = this.#tallies[column]?.[term] ?? 0;
       if (tally === 0) visit(term, column, occurrences, documents);
@@ -68,8 +78,9 @@ export class CellTable {
     });
   }
 
-  #lengthen(column: number, terms: number): Int32Array {
-    const tallies = new Int32Array(terms);
+  /** Makes room for a term. */
+  #lengthen(column: number, term: number): Int32Array {
+    const tallies = new Int32Array(Math.min(2 * term + 1024, talliedTerms(column)));
     tallies.set(this.#tallies[column] ?? NO_TALLIES);
     this.#tallies[column] = tallies;
     return tallies;
@@ -85,7 +96,7 @@ export class CellTable {
     return slot;
   }
 
-  #addCell(term: number, column: number, occurrences: number, documents: number): void {
+  #addToSlot(term: number, column: number, occurrences: number, documents: number): void {
     const slots = this.#slots;
     const slot = this.#find(term, column);
     slots[slot + 1] += occurrences;
@@ -101,11 +112,11 @@ export class CellTable {
     this.#slots = new Float64Array(2 * old.length);
     this.#shift--;
     this.#used = 0;
-    visitSlots(old, (term, column, occurrences, documents) => this.#addCell(term, column, occurrences, documents));
+    visitSlots(old, (term, column, occurrences, documents) => this.#addToSlot(term, column, occurrences, documents));
   }
 }
 
-function visitSlots(slots: Float64Array, visit: Visit): void {
+function visitSlots(slots: Float64Array, visit: CellVisitor): void {
   for (let slot = 0; slot < slots.length; slot += SLOT) {
     if (slots[slot] === 0) continue;
     const column = Math.floor((slots[slot] - 1) / TERM_SPAN);

@@ -2,8 +2,7 @@ import { accumulate } from '../base/arrays.js';
 import { byCodePoint } from '../base/labels.js';
 import { checkLimit, LIMITS } from '../base/limits.js';
 import type { Bag, Vocabulary } from '../text/vocabulary/bag.js';
-import { pickTerms, type TermList } from '../text/vocabulary/term-list.js';
-import { inverse, sortedIds } from '../text/vocabulary/term-order.js';
+import { inverse, type SortedTerms } from '../text/vocabulary/term-order.js';
 import { CellTable } from './cell-table.js';
 import { type Cells, type Counts, newCells, totalsOf } from './counts.js';
 import { bagDigester, gatherDigests, keyOf, MOST_DIGESTS } from './row-digests.js';
@@ -14,10 +13,17 @@ import { bagDigester, gatherDigests, keyOf, MOST_DIGESTS } from './row-digests.j
  */
 const CORRECTION = 0;
 
+export interface CountedLabel {
+  readonly column: number;
+  documents: number;
+  /** Of the documents that have this label alone. */
+  readonly digests: number[];
+}
+
 /** Gathers documents, one at a time, into `Counts`. */
 export class Counter {
   readonly #table = new CellTable();
-  readonly #labels = new Map<string, { column: number; documents: number; key: string }>();
+  readonly #labels = new Map<string, CountedLabel>();
   readonly #digestOf: ((bag: Bag) => number) | undefined;
   /** By their labels' key. */
   readonly #digests = new Map<string, number[]>();
@@ -30,30 +36,49 @@ export class Counter {
   }
 
   add(bag: Bag, labels: readonly string[]): void {
-    let key = '';
-    for (const label of labels) {
-      let entry = this.#labels.get(label);
-      if (entry === undefined) {
-        entry = { column: this.#labels.size + 1, documents: 0, key: keyOf([label]) };
-        checkLimit(entry.column, LIMITS.labels);
-        this.#labels.set(label, entry);
-      }
-      entry.documents++;
-      key = entry.key;
-      this.#table.add(bag, entry.column, 1);
+    const digest = this.#documents < MOST_DIGESTS ? (this.#digestOf?.(bag) ?? 0) : 0;
+    for (const label of labels) this.#table.add(bag, this.labelOf(label).column, 1);
+    if (labels.length === 1) {
+      this.addDocument(this.labelOf(labels[0]), digest);
+      return;
     }
+    for (const label of labels) this.labelOf(label).documents++;
     if (++this.#documents <= MOST_DIGESTS && this.#digestOf !== undefined) {
-      if (labels.length !== 1) key = keyOf(labels);
-      const digest = bag.digest?.() ?? this.#digestOf(bag);
+      const key = keyOf(labels);
       if (!this.#digests.get(key)?.push(digest)) this.#digests.set(key, [digest]);
     }
-    if (labels.length === 1) return;
     this.#multiLabel = true;
     this.#table.add(bag, CORRECTION, 1 - labels.length);
   }
 
-  /** `terms` are the bags' terms by id, and `order` is their ids in code point order. */
-  finish(terms: TermList, order: Uint32Array = sortedIds(terms)): Counts {
+  /** The column that a label has, or would get. */
+  columnOf(label: string): number {
+    return this.#labels.get(label)?.column ?? this.#labels.size + 1;
+  }
+
+  /** For a caller that counts documents itself, and then passes them to `addCell` and `addDocument`. */
+  labelOf(label: string): CountedLabel {
+    let entry = this.#labels.get(label);
+    if (entry === undefined) {
+      entry = { column: this.columnOf(label), documents: 0, digests: [] };
+      checkLimit(entry.column, LIMITS.labels);
+      this.#labels.set(label, entry);
+      this.#digests.set(keyOf([label]), entry.digests);
+    }
+    return entry;
+  }
+
+  addCell(term: number, column: number, occurrences: number, documents: number): void {
+    this.#table.addCell(term, column, occurrences, documents);
+  }
+
+  addDocument(label: CountedLabel, digest: number): void {
+    label.documents++;
+    if (++this.#documents <= MOST_DIGESTS) label.digests.push(digest);
+  }
+
+  /** It takes the bags' terms, sorted. */
+  finish({ terms, order }: SortedTerms): Counts {
     const entries = [...this.#labels].sort(([a], [b]) => byCodePoint(a, b));
     const labelOf = new Uint16Array(entries.length + 1);
     for (const [label, [, { column }]] of entries.entries()) labelOf[column] = label;
@@ -72,7 +97,7 @@ export class Counter {
       multiLabel: this.#multiLabel,
       documents: this.#documents,
       labelDocuments: Float64Array.from(entries, ([, { documents }]) => documents),
-      terms: pickTerms(terms, order),
+      terms,
       totals,
       cells,
       digests: this.#digestOf && this.#documents <= MOST_DIGESTS ? gatherDigests(this.#digests) : undefined,

@@ -45,14 +45,19 @@ export function bagDigester(vocabulary: Pick<Vocabulary, 'terms'>): (bag: Bag) =
 
 /** Gathers lists of digests by their keys. A list without a key is left out. */
 export function gatherDigests(lists: Iterable<readonly [string | undefined, ArrayLike<number>]>): RowDigests {
-  const gathered = new Map<string, number[]>();
-  for (const [key, list] of lists) {
-    if (key === undefined || list.length === 0) continue;
-    const all = gathered.get(key) ?? [];
-    for (let at = 0; at < list.length; at++) all.push(list[at]);
-    gathered.set(key, all);
+  const gathered = new Map<string, ArrayLike<number>[]>();
+  for (const [key, list] of lists)
+    if (key !== undefined && list.length > 0 && !gathered.get(key)?.push(list)) gathered.set(key, [list]);
+  function joined(parts: readonly ArrayLike<number>[]): Uint32Array {
+    const all = new Uint32Array(parts.reduce((length, part) => length + part.length, 0));
+    let at = 0;
+    for (const part of parts) {
+      all.set(part, at);
+      at += part.length;
+    }
+    return all.sort();
   }
-  return new Map([...gathered].map(([key, all]) => [key, new Uint32Array(all).sort()]));
+  return new Map([...gathered].map(([key, parts]) => [key, joined(parts)]));
 }
 
 /** The digests under other labels. Where `change` gives none, the rows are left out. */

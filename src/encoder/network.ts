@@ -1,7 +1,7 @@
 // The forward pass of BERT (Devlin et al. 2019), which XLM-RoBERTa and MPNet share.
 import { requiredKernel } from '../base/wasm.js';
 import { type Architecture, type Block, type Layout, type LinearLayer, layoutOf } from './architecture.js';
-import { KERNEL_BASE64 } from './kernel.generated.js';
+import { KERNEL_HEX } from './kernel.generated.js';
 
 /** What kernel/encoder.ts exports. Its files say what each argument is. */
 interface Kernel {
@@ -37,7 +37,7 @@ interface Kernel {
 export const TOKENS_AT_ONCE = 96;
 
 const instantiate = requiredKernel<Kernel>(
-  KERNEL_BASE64,
+  KERNEL_HEX,
   'an encoder',
   'Allow it, or use a model that was distilled from this one.',
 );

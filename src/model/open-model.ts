@@ -1,4 +1,5 @@
 // A page that runs a final model does not load this file, nor anything else that counts.
+
 import type { Example } from '../base/documents.js';
 import { BagwiseError } from '../base/errors.js';
 import { Relabeller } from '../base/relabelling/rules.js';
@@ -7,6 +8,7 @@ import { Counter } from '../counts/counter.js';
 import { type Counts, sumByLabel } from '../counts/counts.js';
 import type { Analyser } from '../text/analyser.js';
 import type { Vocabulary } from '../text/vocabulary/bag.js';
+import { sortTerms } from '../text/vocabulary/term-order.js';
 import { createVocabulary } from '../text/vocabulary/vocabulary.js';
 import { Model } from './model.js';
 import type { ModelData, TrainingSize } from './model-data.js';
@@ -19,7 +21,7 @@ interface PendingCounts {
   readonly relabeller: Relabeller;
 }
 
-const countsOf = ({ counter, vocabulary }: PendingCounts): Counts => counter.finish(vocabulary.terms());
+const countsOf = ({ counter, vocabulary }: PendingCounts): Counts => counter.finish(sortTerms(vocabulary.terms()));
 
 /** A count model that can learn, unlearn and merge. */
 export class OpenModel extends Model {

@@ -11,8 +11,11 @@ export const WORD_CHARACTER: RegExp = /[^\p{P}\p{Sm}\p{Sc}\p{Sk}\p{Cc} °\ufffd]
 const EMOTICON = /^\p{Cc}? ?(?:[:;=] ?(?:- ?)?[()]|\^ ?_? ?\^|-_-) ?$/u;
 
 export function hasWordCharacter(terms: TermList, id: number): boolean {
-  const first = terms.bytes[terms.starts[id]];
-  return (first >= 0x61 && first <= 0x7a) || WORD_CHARACTER.test(termAt(terms, id));
+  const { bytes, starts } = terms;
+  // Most terms have a small ASCII letter or the first byte of a Chinese one, and need not be decoded.
+  for (let at = starts[id]; at < starts[id + 1]; at++)
+    if ((bytes[at] >= 0x61 && bytes[at] <= 0x7a) || (bytes[at] >= 0xe4 && bytes[at] <= 0xe9)) return true;
+  return WORD_CHARACTER.test(termAt(terms, id));
 }
 
 /** Shorter character n-grams say nothing: keyboard noise has them too. */
@@ -31,10 +34,14 @@ export function isTermEvidence(terms: TermList, id: number, settings: TextSettin
   return (isLongEnough && hasWordCharacter(terms, id)) || EMOTICON.test(termAt(terms, id));
 }
 
+export function isEveryTermEvidence({ chars, symbolEvidence }: TextSettings): boolean {
+  return chars[1] === 0 && symbolEvidence !== false;
+}
+
 /** Whether a bag has a term that says anything about its text. */
 export function isEvidence({ size, ids }: Bag, terms: TermList, settings: TextSettings): boolean {
   // Where every term counts, there is no need to fetch one from memory.
-  if (settings.chars[1] === 0 && settings.symbolEvidence !== false) return size > 0;
+  if (isEveryTermEvidence(settings)) return size > 0;
   for (let at = 0; at < size; at++) if (isTermEvidence(terms, ids[at], settings)) return true;
   return false;
 }

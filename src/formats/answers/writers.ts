@@ -54,12 +54,16 @@ function jsonWriter(columns: AnswerColumns): AnswerWriter {
   };
 }
 
+export function labelLine(label: string | null): string {
+  return `${printable(label ?? '')}\n`;
+}
+
 function labelWriter(): AnswerWriter {
   const lines = new Map<string | null, string>();
   function line(_: ParsedRow, { predicted }: RowAnswer): string {
     const known = lines.get(predicted);
     if (known !== undefined) return known;
-    const made = `${printable(predicted ?? '')}\n`;
+    const made = labelLine(predicted);
     lines.set(predicted, made);
     return made;
   }

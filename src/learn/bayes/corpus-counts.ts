@@ -11,7 +11,7 @@ export function countRows(dataset: Dataset, corpus: Corpus, rows: Iterable<numbe
   const counter = new Counter();
   for (const row of rows) counter.add(bagAt(corpus, row), dataset.rows[row].labels);
   return withoutZeros({
-    ...counter.finish(corpus.terms, indices(termCount(corpus.terms))),
+    ...counter.finish({ terms: corpus.terms, order: indices(termCount(corpus.terms)) }),
     multiLabel: dataset.multiLabel,
   });
 }

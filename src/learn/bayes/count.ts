@@ -1,15 +1,19 @@
 import type { Controls } from '../../base/controls.js';
-import type { Row } from '../../base/documents.js';
+import type { FoldedBlock, Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
-import type { Job } from '../../base/jobs.js';
+import type { Job, Runner } from '../../base/jobs.js';
 import { noteRespellings, respellings } from '../../base/relabelling/spellings.js';
 import type { ColumnChoices, RowSource } from '../../base/source.js';
 import { addCounts, renameLabels } from '../../counts/arithmetic.js';
-import { Counter } from '../../counts/counter.js';
+import { type CountedLabel, Counter } from '../../counts/counter.js';
 import type { Counts } from '../../counts/counts.js';
 import { labelsToCount } from '../../model/updates.js';
-import { createAnalyser } from '../../text/analyser.js';
+import { type Analyser, createAnalyser } from '../../text/analyser.js';
 import { type TextSettings, usesFields } from '../../text/options.js';
+import type { CellVisitor, Vocabulary } from '../../text/vocabulary/bag.js';
+import { BlockVocabulary, blockKernel } from '../../text/vocabulary/block-vocabulary.js';
+import { termCount } from '../../text/vocabulary/term-list.js';
+import { sortTerms } from '../../text/vocabulary/term-order.js';
 import { createVocabulary } from '../../text/vocabulary/vocabulary.js';
 
 export interface CountSetup {
@@ -26,30 +30,75 @@ export interface CountSummary {
   readonly unlabelled: number;
 }
 
+/** The kernel has tallies for every term under each label that it counts. It leaves later labels to `Counter`. */
+const KERNEL_TALLIES = { most: 2 ** 23, fewestLabels: 2, mostLabels: 255 };
+
 /** Counts the rows that one thread gets. Its memory follows the vocabulary, not the input. */
+class CountRunner implements Runner<readonly Row[], void, CountSummary> {
+  readonly takesFoldedText: boolean;
+  readonly #vocabulary: Vocabulary;
+  readonly #counter: Counter;
+  readonly #allowsManyLabels: boolean;
+  #unlabelled = 0;
+
+  constructor(analyser: Analyser, allowsManyLabels: boolean) {
+    const module = blockKernel();
+    const addCell: CellVisitor = (term, column, occurrences, documents) =>
+      this.#counter.addCell(term, column, occurrences, documents);
+    this.takesFoldedText = analyser.takesFoldedText;
+    this.#vocabulary =
+      module === null ? createVocabulary(analyser) : new BlockVocabulary(module, analyser, { addCell });
+    this.#counter = new Counter(this.#vocabulary);
+    this.#allowsManyLabels = allowsManyLabels;
+  }
+
+  step(rows: readonly Row[]): void {
+    for (const row of rows) {
+      try {
+        const labels = labelsToCount(row.labels, this.#allowsManyLabels, row.unjudged);
+        if (labels === undefined) this.#unlabelled++;
+        else this.#counter.add(this.#vocabulary.bagOf(row), labels);
+      } catch (error) {
+        throw locate(error, row);
+      }
+    }
+  }
+
+  stepFolded(block: FoldedBlock): void {
+    const { length, records } = block;
+    const tallied = this.#talliedLabelsOf(block);
+    const columnOf = Uint8Array.from(tallied, (label) => label?.column ?? 0);
+    const digests = (this.#vocabulary as BlockVocabulary).tally(block, columnOf);
+    const others: Row[] = [];
+    for (let at = 0; at < length; at++) {
+      const label = records[3 * at] < 0 ? undefined : tallied[records[3 * at]];
+      const row = label === undefined ? block.rowAt(at) : undefined;
+      if (label !== undefined) this.#counter.addDocument(label, digests[at]);
+      else if (row !== undefined) others.push(row);
+    }
+    this.step(others);
+  }
+
+  finish(): CountSummary {
+    const vocabulary = this.#vocabulary;
+    if (vocabulary instanceof BlockVocabulary) vocabulary.visitTallies();
+    return { counts: this.#counter.finish(sortTerms(vocabulary.terms())), unlabelled: this.#unlabelled };
+  }
+
+  /** For each of a block's lists of labels, its one label, if the kernel is to count that. */
+  #talliedLabelsOf({ labels }: FoldedBlock): (CountedLabel | undefined)[] {
+    const { most, fewestLabels, mostLabels } = KERNEL_TALLIES;
+    const lastColumn = Math.min(mostLabels, Math.max(fewestLabels, most / termCount(this.#vocabulary.terms())));
+    return labels.map((list) => {
+      const isTallied = list?.length === 1 && this.#counter.columnOf(list[0]) <= lastColumn;
+      return isTallied ? this.#counter.labelOf(list[0]) : undefined;
+    });
+  }
+}
+
 export const countJob: Job<CountSetup, readonly Row[], void, CountSummary> = {
   name: 'count',
-  async start({ text, allowsManyLabels }) {
-    const analyser = await createAnalyser(text);
-    const vocabulary = createVocabulary(analyser);
-    const counter = new Counter(vocabulary);
-    let unlabelled = 0;
-    return {
-      takesFoldedText: analyser.takesFoldedText,
-      step(rows) {
-        for (const row of rows) {
-          try {
-            const labels = labelsToCount(row.labels, allowsManyLabels, row.unjudged);
-            if (labels === undefined) unlabelled++;
-            else counter.add(vocabulary.bagOf(row), labels);
-          } catch (error) {
-            throw locate(error, row);
-          }
-        }
-      },
-      finish: () => ({ counts: counter.finish(vocabulary.terms()), unlabelled }),
-    };
-  },
+  start: async ({ text, allowsManyLabels }) => new CountRunner(await createAnalyser(text), allowsManyLabels),
 };
 
 export function addSummaries(parts: readonly CountSummary[]): CountSummary {

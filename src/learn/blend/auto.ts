@@ -6,13 +6,13 @@ import { entriesIn } from '../data/corpus.js';
 import type { Task } from '../data/task.js';
 import { type Fold, type HeldOutPlan, type HeldOutRow, planFolds, UNLEARNED } from '../folds/held-out.js';
 import type { Learner } from '../learner.js';
-import { withDigests } from '../svm/digest-terms.js';
 import { scoreFold } from '../svm/fold-scores.js';
 import { type Features, withoutRareTerms } from '../svm/frequencies.js';
 import { harmlessPruning } from '../svm/harmless-pruning.js';
-import { blendAndPrune, compact } from '../svm/pruning.js';
+import { blendAndPrune } from '../svm/pruning.js';
 import { foldCountFor } from '../svm/scale.js';
 import { solveFolds, sparseScoreTables } from '../svm/solve.js';
+import { storedLinear } from '../svm/stored-linear.js';
 import { SvmKernel } from '../svm/svm-kernel.js';
 import { fitBlends, type ScoreTable } from './blend.js';
 
@@ -55,10 +55,8 @@ export async function blendedLearner(
     scoreFold(kernel, blendAndPrune(kernel, folds[fold], blends.byFold[fold], lifts, pruning), rows, features);
   const components = members.map((member, at) => member.component(blends.whole.weights[sparse.length + at]));
 
-  function storedAt(pruning: number): LinearComponent {
-    const linear = compact(blendAndPrune(kernel, final, blends.whole, lifts, pruning));
-    return new LinearComponent(text.mask ? withDigests(linear) : linear);
-  }
+  const storedAt = (pruning: number): LinearComponent =>
+    new LinearComponent(storedLinear(blendAndPrune(kernel, final, blends.whole, lifts, pruning), Boolean(text.mask)));
 
   function heldOutOf(fold: number, pruning: number): HeldOutRow[] {
     const heldOut = scoreUnder(fold, pruning);

@@ -8,8 +8,8 @@ import { option } from '../../base/remedies.js';
 import { createAnalyser } from '../../text/analyser.js';
 import type { TextSettings } from '../../text/options.js';
 import type { Bag } from '../../text/vocabulary/bag.js';
-import { pickTerms, type TermList } from '../../text/vocabulary/term-list.js';
-import { inverse, sortedIds, unite } from '../../text/vocabulary/term-order.js';
+import type { TermList } from '../../text/vocabulary/term-list.js';
+import { inverse, sortTerms, unite } from '../../text/vocabulary/term-order.js';
 import { createVocabulary } from '../../text/vocabulary/vocabulary.js';
 import type { Dataset } from './dataset.js';
 
@@ -111,10 +111,10 @@ export const tokeniseJob: Job<TextSettings, TokenisedRows, { rows: number; entri
         return { rows: rows.length, entries };
       },
       finish() {
-        const order = sortedIds(vocabulary.terms());
+        const { terms, order } = sortTerms(vocabulary.terms());
         const rank = inverse(order);
         for (const batch of batches) renumber(batch.ids, rank);
-        return { terms: pickTerms(vocabulary.terms(), order), batches };
+        return { terms, batches };
       },
       buffersOf: (part) => part.batches.flatMap(({ ids, counts }) => [ids.buffer, counts.buffer] as ArrayBuffer[]),
     };

@@ -1,5 +1,5 @@
 import { requiredKernel } from '../../base/wasm.js';
-import { KERNEL_BASE64 } from './kernel.generated.js';
+import { KERNEL_HEX } from './kernel.generated.js';
 
 /** What kernel/dense.ts exports. */
 interface Kernel {
@@ -25,7 +25,7 @@ const PANEL = 8;
 /** Rows are multiplied this many at a time, which stay in the cache from one product to the next. */
 const BLOCK = 48;
 
-const instantiate = requiredKernel<Kernel>(KERNEL_BASE64, 'fitting a head to vectors', 'Allow it.');
+const instantiate = requiredKernel<Kernel>(KERNEL_HEX, 'fitting a head to vectors', 'Allow it.');
 
 /** Rows of floats in WebAssembly's memory, with the two products that a linear model and its gradient need. */
 export class DenseMatrix {

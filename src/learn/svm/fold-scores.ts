@@ -7,12 +7,13 @@ import type { PrunedLinear } from './pruning.js';
 import { LANES, type SvmKernel } from './svm-kernel.js';
 
 /** Row after row, the product of the kernel's matrix with each label's weights. */
-function multiply({ exports, memory }: SvmKernel, { columns }: PrunedLinear, rows: number): Float64Array {
+function multiply(kernel: SvmKernel, { columns }: PrunedLinear, rows: number): Float64Array {
+  const { exports, memory } = kernel;
   const products = new Float64Array(rows * columns.length);
   const address = memory.allocate(4 * LANES * rows);
   for (let first = 0; first < columns.length; first += LANES) {
     const lanes = columns.slice(first, first + LANES);
-    const release = memory.mark();
+    const release = kernel.mark();
     exports.clearColumns();
     for (const [lane, { ids, values }] of lanes.entries())
       exports.loadWeights(lane, memory.put(ids), memory.put(values), ids.length);

@@ -1,6 +1,5 @@
-import { picked, positionsAboveZero, sum } from '../../base/arrays.js';
-import { pickTerms } from '../../text/vocabulary/term-list.js';
-import { type Column, fromColumns } from '../../weights/columns.js';
+import { sum } from '../../base/arrays.js';
+import type { Column } from '../../weights/columns.js';
 import type { Linear } from '../../weights/linear.js';
 import type { Blend } from '../blend/blend.js';
 import { importanceOf } from './importance.js';
@@ -39,7 +38,7 @@ export function blendAndPrune(
   const keptDocuments = memory.put(new Uint32Array(terms));
   const columns = fits.map((fit) => {
     if (fit === undefined) return { ids: new Uint32Array(), values: new Float64Array() };
-    const release = memory.mark();
+    const release = kernel.mark();
     const [ids, weights, values] = [memory.put(fit.ids), memory.put(fit.weights), memory.allocate(8 * fit.ids.length)];
     const kept = exports.blendWeights(ids, weights, fit.ids.length, ...shared, least, step, values, keptDocuments);
     release();
@@ -58,20 +57,5 @@ export function blendAndPrune(
     perLabel: Float64Array.from(fits, (fit) => blend.weights[2] * (fit?.shared ?? 0)),
     columns,
     step,
-  };
-}
-
-/** A pruned model without its unknown terms, as it is stored. */
-export function compact({ columns, space: _, ...linear }: PrunedLinear): Linear {
-  const { terms, termDocuments } = linear;
-  const sparse = fromColumns(columns, termDocuments.length);
-  const ids = positionsAboveZero(termDocuments);
-  const starts = new Uint32Array(ids.length + 1);
-  for (let at = 0; at < ids.length; at++) starts[at + 1] = sparse.starts[ids[at] + 1];
-  return {
-    ...linear,
-    terms: pickTerms(terms, ids),
-    termDocuments: picked(termDocuments, ids),
-    sparse: { ...sparse, starts },
   };
 }

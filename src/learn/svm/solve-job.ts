@@ -98,10 +98,10 @@ class SplitSolver {
   }
 
   fit(labels: readonly number[]): LabelFit[] {
-    const { exports, memory } = this.#kernel;
+    const { exports } = this.#kernel;
     const { blends, isBinary, alpha, cost, tolerance, seed } = this.#setup;
     const laneOf = (at: number): number => (blends ? 2 * at : at);
-    const release = memory.mark();
+    const release = this.#kernel.mark();
     exports.clearColumns();
     exports.resetSolver(cost);
     const shared = labels.map((label, at) => {

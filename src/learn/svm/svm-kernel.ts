@@ -1,10 +1,12 @@
 import { type Allocator, KernelMemory } from '../../base/kernel-memory.js';
 import { option } from '../../base/remedies.js';
 import { requiredKernel } from '../../base/wasm.js';
-import { KERNEL_BASE64 } from './kernel.generated.js';
+import { KERNEL_HEX } from './kernel.generated.js';
 
 /** What kernel/svm.ts exports. Its files say what each function does, and how each array is laid out. */
 interface Kernel extends Allocator, Record<'columns' | 'columnCount' | 'starts', WebAssembly.Global> {
+  allocated(): bigint;
+  releaseFrom(mark: bigint): void;
   reserveMatrix(
     rows: number,
     entries: number,
@@ -57,7 +59,7 @@ export type LaneRows = [positives: number, positiveCount: number, unjudged: numb
 export const LANES = 4;
 
 const instantiate = requiredKernel<Kernel>(
-  KERNEL_BASE64,
+  KERNEL_HEX,
   'training auto or svm',
   `Allow it, or train a count model such as ${option('method', 'multinomial')}.`,
 );
@@ -67,5 +69,11 @@ export class SvmKernel {
   readonly exports: Kernel = instantiate();
   readonly memory: KernelMemory = new KernelMemory(this.exports);
   /** Frees all memory for the next job. */
-  readonly clear: () => void = this.memory.mark();
+  readonly clear: () => void = this.mark();
+
+  /** Returns a function that frees all that is allocated from now on. */
+  mark(): () => void {
+    const mark = this.exports.allocated();
+    return () => this.exports.releaseFrom(mark);
+  }
 }

@@ -2,12 +2,12 @@
 // The readers in formats/ remain the specification. They parse each record that the kernel declines, the first record
 // of a block with each label, and any record of which a job asks more than its labels and folded text.
 import { isUtf8 } from 'node:buffer';
-import type { ByteSpan } from '../../base/documents.js';
+import type { ByteSpan, FoldedBlock } from '../../base/documents.js';
 import { impliedColumns } from '../../formats/answers/own-columns.js';
 import type { CopiedRow, CopyStyle } from '../../formats/answers/writers.js';
 import { bytesAt, type Records } from '../../formats/bytes/records.js';
 import type { Block } from '../../formats/pipeline/blocks.js';
-import { decoderOf, type ParseOptions, parseBlock } from '../../formats/pipeline/parse-block.js';
+import { decoderOf, type ParseOptions, type ParseWarnings, parseBlock } from '../../formats/pipeline/parse-block.js';
 import { parseRecord } from '../../formats/pipeline/record-schemas.js';
 import type { Needs, OwnColumns, ParsedRow, RecordParts } from '../../formats/pipeline/rows.js';
 import { FOLDED, type FoldedDocument } from '../../text/vocabulary/bag.js';
@@ -19,6 +19,8 @@ type ByteBlock = Extract<Block, { kind: 'bytes' }>;
 interface Source {
   readonly block: ByteBlock;
   readonly needs: Needs;
+  /** Whether the output repeats each record's JSON as it lies. */
+  readonly copiesJson: boolean;
 }
 
 /** A block this large holds a record that may be past a limit, and would take several times its size in the kernel. */
@@ -108,40 +110,63 @@ function recordsToParse(results: Int32Array): number[] {
   return indices;
 }
 
-/**
- * Puts the kernel's rows among those that were parsed. It gives nothing if the first row with some label could not be
- * read, or is more than its labels, since the others with that label are then the readers' business too.
- */
-function allRows(
-  source: Source,
-  read: ReadRecords,
-  parsed: readonly ParsedRow[],
-  copiesJson: boolean,
-): ParsedRow[] | undefined {
-  const { records } = source.block;
-  const { results, texts, copies } = read;
-  const rows: ParsedRow[] = [];
-  const firstWith: ParsedRow[] = [];
-  for (let at = 0, next = 0, textStart = 0, copyStart = 0; at < results.length; at += 3) {
-    const label = results[at];
-    const textEnd = results[at + 1];
-    const copyEnd = results[at + 2];
-    const first = label === DECLINED ? undefined : firstWith[label];
-    if (first !== undefined) {
-      const cells = copyEnd > copyStart ? { bytes: copies, start: copyStart, end: copyEnd } : undefined;
-      const folded = { bytes: texts, start: textStart, end: textEnd };
-      rows.push(new FoldedRow(source, at / 3, folded, first.labels, copiesJson ? openObject(records, at / 3) : cells));
-    } else {
+/** The kernel's records among those that were parsed. */
+class ReadBlock implements FoldedBlock<ParsedRow> {
+  readonly length: number;
+  readonly texts: Uint8Array;
+  readonly records: Int32Array;
+  readonly labels: ParsedRow['labels'][] = [];
+  /**
+   * False if the first row with some label could not be read, or is more than its labels. The others with that label are
+   * then the readers' business too.
+   */
+  readonly isSound: boolean = true;
+  readonly #source: Source;
+  readonly #copies: Uint8Array | undefined;
+  readonly #parsed = new Map<number, ParsedRow>();
+
+  /** `rows` are what the readers made of the records at `indices`. */
+  constructor(source: Source, read: ReadRecords, indices: readonly number[], rows: readonly ParsedRow[]) {
+    const { firstLine, spans } = source.block.records;
+    this.length = read.results.length / 3;
+    this.texts = read.texts;
+    this.records = read.results;
+    this.#source = source;
+    this.#copies = source.copiesJson ? undefined : read.copies;
+    let next = 0;
+    for (const index of indices) {
       // The readers may have left a record out. No two records start on one line.
-      const row = parsed[next]?.line === records.firstLine + records.spans[at + 2] ? parsed[next++] : undefined;
-      if (row !== undefined) rows.push(row);
-      if (label !== DECLINED) {
-        if (row === undefined || row.isBad || row.unjudged !== undefined) return undefined;
-        firstWith[label] = row;
-      }
+      const row = rows[next]?.line === firstLine + spans[3 * index + 2] ? rows[next++] : undefined;
+      const label = read.results[3 * index];
+      if (row !== undefined) this.#parsed.set(index, row);
+      if (label === DECLINED) continue;
+      this.labels[label] = row?.labels;
+      if (row === undefined || row.isBad || row.unjudged !== undefined) this.isSound = false;
     }
-    textStart = textEnd;
-    copyStart = copyEnd;
+  }
+
+  rowAt(index: number): ParsedRow | undefined {
+    const { records } = this;
+    const at = 3 * index;
+    if (records[at] === DECLINED) return this.#parsed.get(index);
+    const folded = { bytes: this.texts, start: index === 0 ? 0 : records[at - 2], end: records[at + 1] };
+    return new FoldedRow(this.#source, index, folded, this.labels[records[at]], this.#copiedAt(index));
+  }
+
+  #copiedAt(index: number): ByteSpan | undefined {
+    const bytes = this.#copies;
+    if (bytes === undefined) return openObject(this.#source.block.records, index);
+    const start = index === 0 ? 0 : this.records[3 * index - 1];
+    const end = this.records[3 * index + 2];
+    return end > start ? { bytes, start, end } : undefined;
+  }
+}
+
+export function rowsOf(block: FoldedBlock<ParsedRow>): ParsedRow[] {
+  const rows: ParsedRow[] = [];
+  for (let index = 0; index < block.length; index++) {
+    const row = block.rowAt(index);
+    if (row !== undefined) rows.push(row);
   }
   return rows;
 }
@@ -159,7 +184,7 @@ export class FastReader {
   }
 
   /** It gives nothing for a block that the kernel cannot read. The rows hold good until the next call. */
-  async read(block: Block): Promise<Awaited<ReturnType<typeof parseBlock>> | undefined> {
+  async read(block: Block): Promise<{ folded: FoldedBlock<ParsedRow>; warnings: ParseWarnings } | undefined> {
     if (block.kind !== 'bytes') return undefined;
     const { records, schema } = block;
     const { needs } = this.#options;
@@ -171,8 +196,9 @@ export class FastReader {
 
     this.#kernel ??= new RecordsKernel();
     const read = this.#kernel.read(records, shape, fitsStyle(block, this.#style));
-    const { entries, warnings } = await parseBlock(block, { ...this.#options, only: recordsToParse(read.results) });
-    const rows = allRows({ block, needs }, read, entries, jsonStyle !== undefined);
-    return rows && { entries: rows, warnings };
+    const only = recordsToParse(read.results);
+    const { entries, warnings } = await parseBlock(block, { ...this.#options, only });
+    const folded = new ReadBlock({ block, needs, copiesJson: jsonStyle !== undefined }, read, only, entries);
+    return folded.isSound ? { folded, warnings } : undefined;
   }
 }

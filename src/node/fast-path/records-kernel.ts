@@ -1,7 +1,7 @@
 import { compileKernel } from '../../base/wasm.js';
 import type { Records } from '../../formats/bytes/records.js';
 import { foldingOf } from './folding.js';
-import { KERNEL_BASE64 } from './kernel.generated.js';
+import { KERNEL_HEX } from './kernel.generated.js';
 
 /** What kernel/records.ts exports. */
 interface Kernel {
@@ -67,7 +67,7 @@ export class RecordsKernel {
   #capacity = 0;
 
   constructor() {
-    compiled ??= compileKernel(KERNEL_BASE64);
+    compiled ??= compileKernel(KERNEL_HEX);
     const imports = { fold: { foldingOf }, vocabulary: { pastLimit() {} } };
     const kernel = new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
     const [low, high] = crypto.getRandomValues(new BigUint64Array(2));

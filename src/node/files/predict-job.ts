@@ -1,15 +1,20 @@
+import type { FoldedBlock } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
 import type { RowAnswer } from '../../formats/answers/columns.js';
-import { answerWriter, type CopiedRow, type WriterSettings } from '../../formats/answers/writers.js';
+import { answerWriter, type CopiedRow, labelLine, type WriterSettings } from '../../formats/answers/writers.js';
 import { OutputBuffer } from '../../formats/bytes/output-buffer.js';
 import type { ParsedRow } from '../../formats/pipeline/rows.js';
+import type { DecisionOptions } from '../../model/decision.js';
 import type { Model } from '../../model/model.js';
 import { receiveModel, type SentModel } from '../../model/sharing.js';
+import type { BlockVocabulary } from '../../text/vocabulary/block-vocabulary.js';
+import { hasClearWinners, winnerFinderOf } from '../fast-path/winners.js';
 import type { RowRunner } from '../threads/over-blocks.js';
 
-export interface AnswerSettings extends WriterSettings {
-  readonly minConfidence?: number;
+export interface AnswerSettings
+  extends WriterSettings,
+    Pick<DecisionOptions, 'minConfidence' | 'minFamiliarity' | 'threshold'> {
   /** Rows whose `probability` is lower are left out, and so are those in which the model knows nothing. */
   readonly minProbability?: number;
 }
@@ -28,32 +33,52 @@ function forBadRow(answer: RowAnswer): RowAnswer {
   return { ...answer, predicted: null, predictedLabels: answer.predictedLabels && [], abstained: 'bad-row' };
 }
 
+/** Whether nothing but a row's best label is asked for. */
+function wantsBestLabel({ form, minConfidence, minProbability, minFamiliarity, threshold }: AnswerSettings): boolean {
+  return (
+    form === 'labels' && [minConfidence, minProbability, minFamiliarity, threshold].every((set) => set === undefined)
+  );
+}
+
 /** Turns rows into the lines of their answers. */
-export function answerer({ classifier }: Model, settings: AnswerSettings): Answerer {
+export function answerer(model: Model, settings: AnswerSettings): Answerer {
+  const { classifier } = model;
   const writer = answerWriter(settings);
   const output = new OutputBuffer();
   const { minProbability } = settings;
   function addLine(entry: CopiedRow): void {
-    const answer: RowAnswer = classifier.predict(entry, settings);
-    const isUnknown = entry.isBad || answer.abstained === 'no-evidence';
-    if (minProbability !== undefined && (isUnknown || (answer.probability ?? 0) < minProbability)) return;
-    if (entry.copied !== undefined) output.addBytes(entry.copied);
-    output.addText(writer.line(entry, entry.isBad ? forBadRow(answer) : answer));
+    try {
+      const answer: RowAnswer = classifier.predict(entry, settings);
+      const isUnknown = entry.isBad || answer.abstained === 'no-evidence';
+      if (minProbability !== undefined && (isUnknown || (answer.probability ?? 0) < minProbability)) return;
+      if (entry.copied !== undefined) output.addBytes(entry.copied);
+      output.addText(writer.line(entry, entry.isBad ? forBadRow(answer) : answer));
+    } catch (error) {
+      throw locate(error, entry);
+    }
+  }
+
+  const lines = classifier.labels.map(labelLine);
+  let finder: BlockVocabulary | undefined;
+  function stepFolded(block: FoldedBlock): string | Uint8Array {
+    finder ??= winnerFinderOf(model);
+    const winners = finder.winnersOf(block);
+    for (let at = 0; at < winners.length; at++) {
+      const row = winners[at] < 0 ? block.rowAt(at) : undefined;
+      if (row !== undefined) addLine(row);
+      else if (winners[at] >= 0) output.addText(lines[winners[at]]);
+    }
+    return output.take();
   }
   return {
     takesFoldedText: classifier.analyser.takesFoldedText && classifier.scorers.length === 1,
     copyStyle: writer.copyStyle,
     step(entries) {
       for (const scorer of classifier.scorers) scorer.expect?.(entries);
-      for (const entry of entries) {
-        try {
-          addLine(entry);
-        } catch (error) {
-          throw locate(error, entry);
-        }
-      }
+      for (const entry of entries) addLine(entry);
       return output.take();
     },
+    stepFolded: wantsBestLabel(settings) && hasClearWinners(model) ? stepFolded : undefined,
     finish() {},
   };
 }

@@ -3,8 +3,8 @@ import type { CopyStyle } from '../../formats/answers/writers.js';
 import type { Block } from '../../formats/pipeline/blocks.js';
 import { type ParseOptions, type ParseWarnings, parseBlock } from '../../formats/pipeline/parse-block.js';
 import type { ParsedRow } from '../../formats/pipeline/rows.js';
-import { textKernel } from '../../text/vocabulary/kernel-vocabulary.js';
-import { FastReader } from '../fast-path/fast-reader.js';
+import { blockKernel } from '../../text/vocabulary/block-vocabulary.js';
+import { FastReader, rowsOf } from '../fast-path/fast-reader.js';
 
 export interface BlockSetup<Setup> extends ParseOptions {
   readonly setup: Setup;
@@ -28,12 +28,20 @@ export function overBlocks<Setup, Output, Summary>(
     name: job.name,
     async start(options) {
       const runner: RowRunner<Output, Summary> = await job.start(options.setup);
-      const fastReader = runner.takesFoldedText && textKernel() ? new FastReader(options, runner.copyStyle) : undefined;
+      const fastReader =
+        runner.takesFoldedText && blockKernel() ? new FastReader(options, runner.copyStyle) : undefined;
       return {
         async step(block) {
           const fast = await fastReader?.read(block);
-          const { entries, warnings } = fast ?? (await parseBlock(block, options));
-          return { output: await runner.step(entries), warnings };
+          if (fast === undefined) {
+            const { entries, warnings } = await parseBlock(block, options);
+            return { output: await runner.step(entries), warnings };
+          }
+          const { folded, warnings } = fast;
+          return {
+            output: runner.stepFolded ? runner.stepFolded(folded) : await runner.step(rowsOf(folded)),
+            warnings,
+          };
         },
         finish: () => runner.finish(),
       };

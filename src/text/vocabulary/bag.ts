@@ -15,8 +15,6 @@ export interface Bag {
    * occurrence, and returns the number of rows that it added.
    */
   addRows?(rows: Float64Array, once: boolean, scores: Float64Array): number;
-  /** Only a bag that lies in the kernel has this. It gives what `bagDigester` would. */
-  digest?(): number;
 }
 
 export const FOLDED: unique symbol = Symbol();
@@ -29,6 +27,9 @@ export interface FoldedDocument extends Document {
    */
   readonly [FOLDED]?: ByteSpan;
 }
+
+/** Receives counts of a term under one label, which is known by its column. */
+export type CellVisitor = (term: number, column: number, occurrences: number, documents: number) => void;
 
 export type Occurrences = 'words' | 'characters' | 'term';
 

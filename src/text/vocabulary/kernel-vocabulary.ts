@@ -1,13 +1,13 @@
-import type { ByteSpan, Document } from '../../base/documents.js';
+import type { Document } from '../../base/documents.js';
 import { checkLimit, LIMITS, pastLimit } from '../../base/limits.js';
-import { compileKernel } from '../../base/wasm.js';
+import { optionalKernel } from '../../base/wasm.js';
 import type { Analyser } from '../analyser.js';
 import { usesFields } from '../options.js';
 import { type TermVisitor, visitExtras, visitPlainSpellings, visitWords, visitWordsByLength } from '../terms.js';
 import { characterClasses, NORMALISED_END } from '../tokens/characters.js';
 import { type Bag, FOLDED, type FoldedDocument, type Occurrences, type Vocabulary } from './bag.js';
 import { digestedKinds } from './digests.js';
-import { KERNEL_BASE64 } from './kernel.generated.js';
+import { KERNEL_HEX } from './kernel.generated.js';
 import { type TermList, termCount } from './term-list.js';
 
 /** What kernel/text.ts exports. Addresses arrive as signed numbers. A call is faster with numbers than with booleans. */
@@ -28,7 +28,6 @@ interface Kernel extends Record<'size' | 'termBytes' | 'termStarts' | 'bagCounts
   closeBag(): number;
   takeUnknown(): number;
   bagIdsAddress(): number;
-  digestBag(size: number): number;
   addRows(size: number, most: number, rows: number, width: number, scores: number): number;
 }
 
@@ -42,17 +41,7 @@ const LISTED_CHARACTERS = 2 ** 16;
 const NEEDS_FOLDING = /[^\0-\x9f¡-§©«®°·»¿ß-ÿ–—‘’“”„•€、。《》\u4e00-\u9fa5]/;
 const encoder = new TextEncoder();
 
-let compiled: WebAssembly.Module | null | undefined;
-
-/** `null` where WebAssembly is forbidden. */
-export function textKernel(): WebAssembly.Module | null {
-  try {
-    if (compiled === undefined) compiled = compileKernel(KERNEL_BASE64);
-  } catch {
-    compiled = null;
-  }
-  return compiled;
-}
+export const textKernel: () => WebAssembly.Module | null = optionalKernel(KERNEL_HEX);
 
 function randomSeed(): bigint {
   return (BigInt(Math.floor(Math.random() * 2 ** 32)) << 32n) | BigInt(Math.floor(Math.random() * 2 ** 32));
@@ -85,12 +74,6 @@ class KernelBag implements Bag {
     this.counts = new Uint32Array(kernel.memory.buffer, kernel.bagCounts.value >>> 0);
   }
 
-  digest(): number {
-    const digest = this.#kernel.digestBag(this.size) >>> 0;
-    this.renewViews();
-    return digest;
-  }
-
   addRows(rows: Float64Array, once: boolean, scores: Float64Array): number {
     const kernel = this.#kernel;
     const width = scores.length;
@@ -113,6 +96,7 @@ class KernelBag implements Bag {
 
 /** A vocabulary inside its own instance of the SIMD kernel. */
 export class KernelVocabulary implements Vocabulary {
+  protected readonly exports: WebAssembly.Exports;
   readonly #analyser: Analyser;
   readonly #kernel: Kernel;
   readonly #bag: KernelBag;
@@ -128,11 +112,12 @@ export class KernelVocabulary implements Vocabulary {
   #hasClasses = false;
   #passedLimit: number | undefined;
 
-  constructor(module: WebAssembly.Module, analyser: Analyser, terms?: TermList) {
+  constructor(module: WebAssembly.Module, analyser: Analyser, terms?: TermList, imports?: WebAssembly.Imports) {
     const refuse = (which: number): void => {
       this.#passedLimit = which;
     };
-    const kernel = new WebAssembly.Instance(module, { vocabulary: { pastLimit: refuse } }).exports as unknown as Kernel;
+    this.exports = new WebAssembly.Instance(module, { ...imports, vocabulary: { pastLimit: refuse } }).exports;
+    const kernel = this.exports as unknown as Kernel;
     this.#analyser = analyser;
     this.#kernel = kernel;
     this.#bag = new KernelBag(kernel);
@@ -153,13 +138,13 @@ export class KernelVocabulary implements Vocabulary {
     bag.unknown = 0;
     try {
       if (folded === undefined) this.#countDocument(document);
-      else this.#countFolded(folded);
+      else this.#countBytes(this.takeTexts(folded.bytes) + folded.start, folded.end - folded.start);
     } finally {
       // Also after a refusal, so that the next document starts from an empty bag.
       bag.size = kernel.closeBag();
       bag.unknown += kernel.takeUnknown();
     }
-    if (this.#passedLimit !== undefined) throw pastLimit(KERNEL_LIMITS[this.#passedLimit]);
+    if (this.#passedLimit !== undefined) throw this.limitError();
     bag.renewViews();
     return bag;
   }
@@ -193,6 +178,25 @@ export class KernelVocabulary implements Vocabulary {
     const { size, termStarts, termBytes, memory } = this.#kernel;
     const starts = this.#u32From(termStarts).subarray(0, size.value + 1);
     return { starts, bytes: new Uint8Array(memory.buffer, termBytes.value >>> 0, starts[size.value]) };
+  }
+
+  /** For the limit that the kernel has last passed. */
+  protected limitError(): Error {
+    return pastLimit(KERNEL_LIMITS[this.#passedLimit as number]);
+  }
+
+  /** Returns the address of the kernel's copy of a block's folded texts. */
+  protected takeTexts(bytes: Uint8Array): number {
+    if (bytes === this.#block) return this.#blockAddress;
+    if (bytes.length > this.#blockCapacity) {
+      this.#blockCapacity = 2 * bytes.length;
+      this.#blockAddress = this.#kernel.allocate(BigInt(this.#blockCapacity)) >>> 0;
+    }
+    new Uint8Array(this.#kernel.memory.buffer).set(bytes, this.#blockAddress);
+    this.#block = bytes;
+    this.#provideClasses();
+    this.#reserveInput(bytes.length);
+    return this.#blockAddress;
   }
 
   #u32From(address: { value: number }): Uint32Array {
@@ -239,20 +243,6 @@ export class KernelVocabulary implements Vocabulary {
     if (!isAscii && stripAccents === 'both') this.#countMade((visit) => visitPlainSpellings(analyser, ready, visit));
     if (usesFields(analyser.settings))
       this.#countMade((visit) => visitExtras(analyser, { text, fields: document.fields }, visit));
-  }
-
-  #countFolded({ bytes, start, end }: ByteSpan): void {
-    if (bytes !== this.#block) {
-      if (bytes.length > this.#blockCapacity) {
-        this.#blockCapacity = 2 * bytes.length;
-        this.#blockAddress = this.#kernel.allocate(BigInt(this.#blockCapacity)) >>> 0;
-      }
-      new Uint8Array(this.#kernel.memory.buffer).set(bytes, this.#blockAddress);
-      this.#block = bytes;
-      this.#provideClasses();
-    }
-    this.#reserveInput(end - start);
-    this.#countBytes(this.#blockAddress + start, end - start);
   }
 
   #countBytes(address: number, length: number): void {

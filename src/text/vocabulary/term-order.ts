@@ -1,77 +1,45 @@
 import { indices } from '../../base/arrays.js';
+import { type Allocator, KernelMemory } from '../../base/kernel-memory.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
-import { compareTerms, type TermList, termCount } from './term-list.js';
+import { optionalKernel } from '../../base/wasm.js';
+import { KERNEL_HEX } from './sort.generated.js';
+import { compareTerms, pickTerms, type TermList, termCount } from './term-list.js';
 
-const SMALL_BUCKET = 24;
-
-function insertionSort(terms: TermList, ids: Uint32Array, from: number, to: number, depth: number): void {
-  for (let next = from + 1; next < to; next++) {
-    const id = ids[next];
-    let at = next;
-    for (; at > from && compareTerms(terms, ids[at - 1], terms, id, depth) > 0; at--) ids[at] = ids[at - 1];
-    ids[at] = id;
-  }
+/** What kernel/sort.ts exports. */
+interface Kernel extends Allocator {
+  sortTerms(bytes: number, starts: number, count: number, order: number, toBytes: number, toStarts: number): void;
 }
 
-/** A radix sort from the first byte. */
-class TermSort {
-  readonly ids: Uint32Array;
-  /** The ranges that are still to sort: where each starts and ends, and how many bytes its terms share. */
-  readonly pending: [from: number, to: number, depth: number][];
-  readonly #terms: TermList;
-  readonly #spare: Uint32Array;
-  readonly #keys: Uint8Array;
-  readonly #buckets = new Uint32Array(256);
+const sortKernel = optionalKernel(KERNEL_HEX);
+/** Fewer terms are sorted sooner than a kernel starts. */
+const FEWEST_FOR_KERNEL = 200;
 
-  constructor(terms: TermList) {
-    this.#terms = terms;
-    this.ids = indices(termCount(terms));
-    this.#spare = new Uint32Array(this.ids.length);
-    this.#keys = new Uint8Array(this.ids.length);
-    this.pending = [[0, this.ids.length, 0]];
-  }
-
-  /** Orders a range by one byte. Small buckets are finished at once. */
-  split(from: number, to: number, depth: number): void {
-    this.#count(from, to, depth);
-    this.#distribute(from, to);
-    const ends = this.#buckets;
-    for (let key = 1; key < 256; key++) {
-      const size = ends[key] - ends[key - 1];
-      if (size > SMALL_BUCKET) this.pending.push([ends[key - 1], ends[key], depth + 1]);
-      else if (size > 1) insertionSort(this.#terms, this.ids, ends[key - 1], ends[key], depth + 1);
-    }
-  }
-
-  #count(from: number, to: number, depth: number): void {
-    const { bytes, starts } = this.#terms;
-    const buckets = this.#buckets.fill(0);
-    for (let at = from; at < to; at++) {
-      const id = this.ids[at];
-      // No term holds a zero byte, so zero can stand for a term's end.
-      const key = starts[id] + depth < starts[id + 1] ? bytes[starts[id] + depth] : 0;
-      this.#keys[at] = key;
-      this.#spare[at] = id;
-      buckets[key]++;
-    }
-  }
-
-  /** Turns each bucket's size into its end. */
-  #distribute(from: number, to: number): void {
-    const buckets = this.#buckets;
-    for (let key = 0, next = from; key < 256; key++) {
-      next += buckets[key];
-      buckets[key] = next - buckets[key];
-    }
-    for (let at = from; at < to; at++) this.ids[buckets[this.#keys[at]]++] = this.#spare[at];
-  }
+export interface SortedTerms {
+  readonly terms: TermList;
+  /** The id that each of those terms had. */
+  readonly order: Uint32Array;
 }
 
-/** The ids of distinct terms in the canonical order. */
-export function sortedIds(terms: TermList): Uint32Array {
-  const sort = new TermSort(terms);
-  for (let range = sort.pending.pop(); range !== undefined; range = sort.pending.pop()) sort.split(...range);
-  return sort.ids;
+/** Terms in the canonical order, which is by code point. Equal terms keep their order. */
+export function sortTerms(terms: TermList): SortedTerms {
+  const count = termCount(terms);
+  const module = count < FEWEST_FOR_KERNEL ? null : sortKernel();
+  if (module === null) {
+    const order = indices(count).sort((a, b) => compareTerms(terms, a, terms, b) || a - b);
+    return { terms: pickTerms(terms, order), order };
+  }
+  const kernel = new WebAssembly.Instance(module).exports as unknown as Kernel;
+  const memory = new KernelMemory(kernel);
+  const size = terms.starts[count];
+  const [order, bytes, starts] = [4 * count, size, 4 * count + 4].map((room) => memory.allocate(room));
+  kernel.sortTerms(memory.put(terms.bytes.subarray(0, size)), memory.put(terms.starts), count, order, bytes, starts);
+  return {
+    terms: {
+      bytes: memory.view(Uint8Array, bytes, size).slice(),
+      starts: memory.view(Uint32Array, starts, count + 1).slice(),
+    },
+    order: memory.view(Uint32Array, order, count).slice(),
+  };
 }
 
 /** Turns "which id is at each position" into "at which position is each id". */

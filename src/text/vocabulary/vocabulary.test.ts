@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { byCodePoint } from '../../base/labels.js';
-import { bagDigester } from '../../counts/row-digests.js';
 import { textSettingsOf, toRecipe } from '../../learn/recipe.js';
 import { train } from '../../learn/train.js';
 import { scoreBag } from '../../weights/scorer.js';
@@ -10,8 +9,8 @@ import { displayTerm, visitTerms } from '../terms.js';
 import { digestOf, halfSipHash } from './digests.js';
 import { KernelVocabulary, textKernel } from './kernel-vocabulary.js';
 import { PlainVocabulary } from './plain-vocabulary.js';
-import { pickTerms, termAt, termCount, toTermList } from './term-list.js';
-import { sortedIds } from './term-order.js';
+import { termAt, toTermList } from './term-list.js';
+import { sortTerms } from './term-order.js';
 
 const analyserFor = async (options) => createAnalyser(await textSettingsOf(toRecipe(options)));
 
@@ -120,7 +119,6 @@ describe('the kernel', () => {
       const [kernel, plain] = [new KernelVocabulary(textKernel(), analyser), new PlainVocabulary(analyser)];
       for (const document of documents.slice(1))
         expect(contentOf(kernel, document)).toEqual(contentOf(plain, document));
-      expect(kernel.bagOf(documents[1]).digest()).toBe(bagDigester(plain)(plain.bagOf(documents[1])));
       const known = Array.from({ length: termCount(plain.terms()) }, (_, id) => id).map(
         termAt.bind(null, plain.terms()),
       );
@@ -190,13 +188,14 @@ describe('the kernel', () => {
 });
 
 it('sorts terms by code point', () => {
-  const term = fc.string({ unit: fc.constantFrom(...'ab\uffff😀é'), minLength: 1, maxLength: 5 });
+  const tail = fc.string({ unit: fc.constantFrom(...'ab\uffff😀é'), minLength: 1, maxLength: 5 });
+  const term = fc.tuple(fc.constantFrom('', '', 'seven b', 'a long shared start'), tail).map((parts) => parts.join(''));
   fc.assert(
-    fc.property(fc.uniqueArray(term, { maxLength: 300, size: 'max' }), (terms) => {
-      const sorted = pickTerms(toTermList(terms), sortedIds(toTermList(terms)));
-      expect(Array.from({ length: termCount(sorted) }, (_, id) => termAt(sorted, id))).toEqual(
-        terms.toSorted(byCodePoint),
-      );
+    fc.property(fc.array(term, { maxLength: 1000, size: 'max' }), (terms) => {
+      const { terms: sorted, order } = sortTerms(toTermList(terms));
+      expect([...order]).toEqual([...terms.keys()].sort((a, b) => byCodePoint(terms[a], terms[b])));
+      expect(sorted).toEqual(toTermList(terms.toSorted(byCodePoint)));
     }),
+    { numRuns: 20 },
   );
 });
