@@ -27,7 +27,7 @@ async function share<Setup, Input, Output, Summary>(
   type Handle = WorkerHandle<Input, Output, Summary>;
   const workers: Handle[] = [];
   let main: Handle | undefined;
-  const mainHandle = (): Handle => (main ??= localHandle(job, setup));
+  const mainHandle = (): Handle => (main ??= localHandle(job, setup, sharing.handOver));
 
   const stop = new AbortController();
   const fail = (error: unknown): void => stop.abort(error);
@@ -129,7 +129,7 @@ export interface StreamOptions<Input, Output> extends RunOptions<Output> {
   bytesOf(input: Input): number;
   /** Cuts an input into parts of about this many bytes. */
   split(input: Input, bytes: number): Input[];
-  /** The buffers of an input that nothing else uses, which then move to a worker without a copy. */
+  /** The buffers of an input that nothing else uses, which move to a worker without a copy and are freed after its step. */
   handOver(input: Input): ArrayBuffer[];
 }
 

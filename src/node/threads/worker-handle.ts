@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { BagwiseError, type ErrorCode, type Place } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
+import { freeBuffers } from './free-buffers.js';
 
 /** One thread's runner, as the main thread sees it. Calls are answered in order. */
 export interface WorkerHandle<Input, Output, Summary> {
@@ -12,7 +13,7 @@ export interface WorkerHandle<Input, Output, Summary> {
   close(): Promise<unknown>;
 }
 
-export type Request = { readonly input: unknown } | { readonly finish: true };
+export type Request = { readonly input: unknown; readonly buffers: readonly ArrayBuffer[] } | { readonly finish: true };
 
 /** Structured cloning drops an error's class and properties, so an expected failure travels as data. */
 export type Reply =
@@ -23,13 +24,18 @@ export type Reply =
 export function localHandle<Setup, Input, Output, Summary>(
   job: Job<Setup, Input, Output, Summary>,
   setup: Setup,
+  handOver: (input: Input) => ArrayBuffer[],
 ): WorkerHandle<Input, Output, Summary> {
   const runner = Promise.resolve(setup).then((given) => job.start(given));
   let previous: Promise<unknown> = runner;
   return {
     backlog: 0,
     step(input) {
-      const output = previous.then(async () => (await runner).step(input));
+      const output = previous.then(async () => {
+        const value = await (await runner).step(input);
+        freeBuffers(handOver(input));
+        return value;
+      });
       previous = output;
       return output;
     },
@@ -64,7 +70,7 @@ export function workerScript(): string | null {
   return script;
 }
 
-/** `handOver` names the buffers of an input that move to the worker without a copy. */
+/** `handOver` names the buffers of an input that move to the worker without a copy, and are freed after its step. */
 export function threadHandle<Input, Output, Summary>(
   work: { readonly job: string; readonly setup: unknown },
   handOver: (input: Input) => ArrayBuffer[],
@@ -95,7 +101,10 @@ export function threadHandle<Input, Output, Summary>(
     get backlog() {
       return waiting.length;
     },
-    step: (input) => ask({ input }, handOver(input)),
+    step(input) {
+      const buffers = handOver(input);
+      return ask({ input, buffers }, buffers);
+    },
     finish: () => ask({ finish: true }, []),
     close: () => worker.terminate(),
   };

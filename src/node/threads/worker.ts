@@ -2,6 +2,7 @@ import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { BagwiseError } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
+import { freeBuffers } from './free-buffers.js';
 import { overBlocks } from './over-blocks.js';
 import type { Reply, Request } from './worker-handle.js';
 
@@ -44,4 +45,5 @@ for await (const [request] of messages as AsyncIterable<[Request]>) {
   const reply = await replyTo(work);
   const buffersOf = 'finish' in request ? 'buffersOf' : 'buffersOfOutput';
   port.postMessage(reply, 'value' in reply ? (await runner)[buffersOf]?.(reply.value) : []);
+  if ('input' in request) freeBuffers(request.buffers);
 }
