@@ -1,4 +1,4 @@
-// Finds the tokens of normalised UTF-8. src/text/tokenise.ts is the specification.
+// Finds the tokens of normalised UTF-8. src/text/tokens/tokenise.ts is the specification.
 //
 // The text goes by in blocks of 64 bytes. A block becomes bit masks, one bit a byte: vectors classify its ASCII, and
 // a table its other characters. Token boundaries are then the edges of the masks.
@@ -39,12 +39,19 @@ export function classAt(at: usize, width: u32): u8 {
   return load<u8>(classes + inline.always(codePointAt(at, width)));
 }
 
-function within(bytes: v128, first: i32, last: i32): v128 {
+export function within(bytes: v128, first: i32, last: i32): v128 {
   return i8x16.lt_s(i8x16.add(bytes, i8x16.splat(<i8>(128 - first))), i8x16.splat(<i8>(last - first - 127)));
 }
 
-function bitsOf(lanes: v128, offset: u32): u64 {
+export function bitsOf(lanes: v128, offset: u32): u64 {
   return (<u64>i8x16.bitmask(lanes)) << offset;
+}
+
+/** The first bytes of U+4E00 to U+9FFF, among sixteen. These Chinese characters are so common that they skip the tables. */
+export function startsHan(at: usize): v128 {
+  const bytes = v128.load(at);
+  const isLate = inline.always(within(v128.load(at, 1), 0xb8, 0xbf));
+  return v128.or(inline.always(within(bytes, 0xe5, 0xe9)), v128.and(i8x16.eq(bytes, i8x16.splat(<i8>0xe4)), isLate));
 }
 
 /** Copies a text from `source`, which may be where it goes, lower-cases its ASCII, and pads it with a block of spaces. */
@@ -111,8 +118,19 @@ export function findTokens(text: usize, length: u32, keepsSymbols: bool): u32 {
     }
     singleStarts = visible & ~run;
     single |= singleStarts;
-    spiltRun = 0;
-    spiltSingle = 0;
+    let han: u64 = 0;
+    // U+0400 to U+047F, which are all letters.
+    let cyrillic: u64 = 0;
+    for (let offset: u32 = 0; leads !== 0 && offset < 64; offset += 16) {
+      han |= bitsOf(inline.always(startsHan(text + base + offset)), offset);
+      cyrillic |= bitsOf(inline.always(within(v128.load(text + base + offset), 0xd0, 0xd1)), offset);
+    }
+    run |= cyrillic | (cyrillic << 1);
+    single |= han | (han << 1) | (han << 2);
+    singleStarts |= han;
+    spiltRun = cyrillic >> 63;
+    spiltSingle = (han >> 62) | (han >> 63);
+    leads &= ~(han | cyrillic);
     for (; leads !== 0; leads &= leads - 1) {
       const offset = ctz(leads);
       const at = text + base + <u32>offset;
@@ -124,10 +142,10 @@ export function findTokens(text: usize, length: u32, keepsSymbols: bool): u32 {
       if (opensSingle || (kind === MARK && ((((single << 1) | lastSingle) >> offset) & 1) !== 0)) {
         single |= ones << offset;
         singleStarts |= (<u64>opensSingle) << offset;
-        spiltSingle = spilt;
+        spiltSingle |= spilt;
       } else if (kind === WORD || kind === MARK) {
         run |= ones << offset;
-        spiltRun = spilt;
+        spiltRun |= spilt;
       }
     }
     const afterRun = (run << 1) | lastRun;

@@ -1,6 +1,6 @@
 // Builds dist/: the kernel, the pages' scripts and styles, the bundled entry points and command, and their types.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { buildKernels } from './kernel.js';
@@ -17,8 +17,6 @@ const { metafile } = await build({
     node: 'src/node.ts',
     predict: 'src/predict.ts',
     encoder: 'src/encoder.ts',
-    cli: 'src/cli/main.ts',
-    worker: 'src/node/threads/worker.ts',
     'pdf-process': 'src/node/files/packed/pdf-process.ts',
   },
   outdir: 'dist',
@@ -36,7 +34,25 @@ const { metafile } = await build({
 for (const path of Object.keys(metafile.outputs)) {
   writeFileSync(path, readFileSync(path, 'utf8').replace(/^import "\.[^"]*\/chunk-\w+\.js";\n/gm, ''));
 }
-chmodSync('dist/cli.js', 0o755);
+
+// The command and the workers start often, and Node loads one script several times as fast as a hundred modules. A module
+// inside the script still runs, and loads its packages, only when it is imported.
+await build({
+  entryPoints: { command: 'src/cli/main.ts', worker: 'src/node/threads/worker.ts' },
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  format: 'cjs',
+  platform: 'node',
+  target: 'es2023',
+  packages: 'external',
+  minifyWhitespace: true,
+  lineLimit: 200,
+  define: { 'import.meta.url': '__filename' },
+  logLevel: 'warning',
+});
+const launcher = "import { createRequire } from 'node:module';\n\ncreateRequire(import.meta.url)('./command.cjs');\n";
+writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${launcher}`, { mode: 0o755 });
 
 // Spark's executors have Node and nothing else, so their script is one file with its dependencies inside.
 await build({

@@ -1,7 +1,7 @@
 // Undoes a cell's escapes and folds its characters, in one pass. The caller says what each character folds to, when it is
 // first met (src/node/fast-path/folding.ts). ASCII passes as it is, because the text kernel lower-cases it.
 import { allocate, setU32, u32At } from '../memory';
-import { codePointAt, widthAt } from '../tokens';
+import { bitsOf, codePointAt, startsHan, widthAt, within } from '../tokens';
 import { BACKSLASH, byteAt, copy, QUOTE } from './cells';
 import { escapedBy } from './json';
 
@@ -69,6 +69,20 @@ function specialBits(at: usize, escapeBytes: v128): u64 {
   return bits;
 }
 
+/** One bit for each of 64 bytes that starts a common Chinese character or a small Cyrillic letter. Folding keeps those. */
+function commonBits(at: usize): u64 {
+  let bits: u64 = 0;
+  for (let offset: u32 = 0; offset < 64; offset += 16) {
+    const bytes = v128.load(at + offset);
+    const next = v128.load(at + offset, 1);
+    // U+0430 to U+043F, and U+0440 to U+045F.
+    const early = v128.and(i8x16.eq(bytes, i8x16.splat(<i8>0xd0)), inline.always(within(next, 0xb0, 0xbf)));
+    const late = v128.and(i8x16.eq(bytes, i8x16.splat(<i8>0xd1)), inline.always(within(next, 0x80, 0x9f)));
+    bits |= bitsOf(v128.or(inline.always(startsHan(at + offset)), v128.or(early, late)), offset);
+  }
+  return bits;
+}
+
 /** Writes at most twice as many bytes as it reads. Returns their end, or 0 if the text needs the specification. */
 export function fold(start: usize, end: usize, escapeByte: u32, target: usize): usize {
   const escapeBytes = i8x16.splat(<i8>escapeByte);
@@ -80,6 +94,7 @@ export function fold(start: usize, end: usize, escapeByte: u32, target: usize): 
   for (let base = start; base < end; base += 64) {
     let bits = inline.always(specialBits(base, escapeBytes));
     if (end - base < 64) bits &= ((<u64>1) << (end - base)) - 1;
+    if (popcnt(bits) > 4) bits &= ~commonBits(base);
     for (; bits !== 0; bits &= bits - 1) {
       const at = base + <usize>ctz(bits);
       let point: u32;

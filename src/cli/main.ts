@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { BagwiseError, type ErrorCode, templateOf } from '../base/errors.js';
 import { clearProgress, printError } from './print/terminal.js';
@@ -21,15 +20,13 @@ for (const stream of [process.stdout, process.stderr]) {
 // With a listener, a file past `ulimit -f` is an error that can be explained, and no longer the end of the process.
 process.on('SIGXFSZ', () => {});
 
-try {
-  await run(process.argv.slice(2));
-} catch (error) {
+function fail(error: unknown): void {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
   else if (error instanceof BagwiseError) {
     printError(templateOf(error), error.file !== undefined);
     // A pipe that is still open would keep the process waiting for input that it no longer wants.
     process.stdout.write('', () => process.exit(STATUS_OF[error.code] ?? BAD_DATA));
   } else throw error;
-} finally {
-  clearProgress();
 }
+
+run(process.argv.slice(2)).catch(fail).finally(clearProgress);

@@ -87,7 +87,7 @@ export class RecordCutter {
       this.#recordLine = this.#line;
     }
     this.#keep(bytes, start);
-    return { lead, bytes, spans: Int32Array.from(spans), firstLine };
+    return { lead, bytes, spans: new Int32Array(spans), firstLine };
   }
 
   /** The last record, if no line feed ends it. */

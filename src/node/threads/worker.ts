@@ -33,17 +33,20 @@ async function replyTo(work: () => Promise<unknown>): Promise<Reply> {
   }
 }
 
-const port = parentPort as MessagePort;
-const messages = on(port, 'message');
-const job = JOBS[workerData as string]();
-const runner = Promise.all([job, messages.next()]).then(([found, { value }]) => found.start(value[0] as never));
-// A failure to start is reported as the reply to the first request.
-runner.catch(() => {});
-for await (const [request] of messages as AsyncIterable<[Request]>) {
-  const work = async (): Promise<unknown> =>
-    'input' in request ? (await runner).step(request.input as never) : (await runner).finish();
-  const reply = await replyTo(work);
-  const buffersOf = 'finish' in request ? 'buffersOf' : 'buffersOfOutput';
-  port.postMessage(reply, 'value' in reply ? (await runner)[buffersOf]?.(reply.value) : []);
-  if ('input' in request) freeBuffers(request.buffers);
+async function serve(port: MessagePort): Promise<void> {
+  const messages = on(port, 'message');
+  const job = JOBS[workerData as string]();
+  const runner = Promise.all([job, messages.next()]).then(([found, { value }]) => found.start(value[0] as never));
+  // A failure to start is reported as the reply to the first request.
+  runner.catch(() => {});
+  for await (const [request] of messages as AsyncIterable<[Request]>) {
+    const work = async (): Promise<unknown> =>
+      'input' in request ? (await runner).step(request.input as never) : (await runner).finish();
+    const reply = await replyTo(work);
+    const buffersOf = 'finish' in request ? 'buffersOf' : 'buffersOfOutput';
+    port.postMessage(reply, 'value' in reply ? (await runner)[buffersOf]?.(reply.value) : []);
+    if ('input' in request) freeBuffers(request.buffers);
+  }
 }
+
+serve(parentPort as MessagePort);
