@@ -61,17 +61,18 @@ function addLeads(count: u32): void {
 
 function winnerOf(count: u32): i32 {
   let winner = 0;
-  let best: f32 = 0;
-  let second = -f32.MAX_VALUE;
+  // Only a vector has a maximum without a branch.
+  let best = f32x4.splat(0);
+  let second = f32x4.splat(-f32.MAX_VALUE);
   for (let label: u32 = 0; label < width; label++) {
-    const sum = load<f32>(sums + 4 * label);
-    winner = select<i32>(label + 1, winner, sum > best);
-    second = Mathf.max(second, Mathf.min(best, sum));
-    best = Mathf.max(best, sum);
+    const sum = v128.load32_splat(sums + 4 * label);
+    winner = select<i32>(label + 1, winner, v128.any_true(f32x4.gt(sum, best)));
+    second = f32x4.pmax(second, f32x4.pmin(best, sum));
+    best = f32x4.pmax(best, sum);
   }
   // Each of the additions is off by at most half an epsilon of the largest possible sum, and two sums are compared.
   const error = <f32>(count + 4) * f32.EPSILON * (1 + largestBias + <f32>count * largestLead);
-  return best - second > error ? winner : UNDECIDED;
+  return f32x4.extract_lane(f32x4.sub(best, second), 0) > error ? winner : UNDECIDED;
 }
 
 /** Writes each record's best label, or -1 for one that is in doubt, has no folded text or has no known term. */

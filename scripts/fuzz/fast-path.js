@@ -29,7 +29,12 @@ export function fastPathCase(dice) {
   // Bytes that are not UTF-8 stop the whole file, so most cases have them mended.
   const damaged = dice.below(8) === 0 ? edited : Buffer.from(edited.toString());
   const bytes = Buffer.concat([sample, damaged]);
-  const how = { options: dice.pick(OPTIONS), form: dice.pick(FORMS), cuts: [0, dice.below(bytes.length)] };
+  const how = {
+    options: dice.pick(OPTIONS),
+    form: dice.pick(FORMS),
+    counts: dice.below(2) === 0,
+    cuts: [0, dice.below(bytes.length)],
+  };
   const check = async (path) => ((await compareReaders(path, how)).error === undefined ? 'accepted' : 'refused');
   return { name, bytes, check };
 }

@@ -51,6 +51,20 @@ export interface FoldedBlock<Full extends Row = Row> {
   rowAt(index: number): Full | undefined;
 }
 
+/** What a row costs to copy or to work on beside its text, in characters. */
+const ROW_OVERHEAD = 50;
+
+/** Consecutive rows in batches of about so many characters, each with the number of its first row. */
+export function* batchesOf(
+  rows: readonly Row[],
+  characters: number,
+): Iterable<{ first: number; rows: readonly Row[] }> {
+  for (let first = 0, end = 0; first < rows.length; first = end) {
+    for (let size = 0; end < rows.length && size < characters; end++) size += rows[end].text.length + ROW_OVERHEAD;
+    yield { first, rows: rows.slice(first, end) };
+  }
+}
+
 /** Checks what a program passed as a text. */
 export function toDocument(given: string | Document): Document {
   if (typeof given === 'string') return { text: given };

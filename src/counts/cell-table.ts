@@ -14,6 +14,8 @@ const TERM_SPAN = 2 ** 25;
 const NO_TALLIES: Int32Array = new Int32Array(0);
 
 const keyOf = (term: number, column: number): number => column * TERM_SPAN + term + 1;
+const columnOf = (key: number): number => Math.floor((key - 1) / TERM_SPAN);
+const termOf = (key: number): number => key - 1 - columnOf(key) * TERM_SPAN;
 
 /** Sums by term and column, in any order, in memory that follows the pairs that occur. */
 export class CellTable {
@@ -60,21 +62,22 @@ export class CellTable {
 
   /** Visits every cell that was added to, in no particular order. */
   forEach(visit: CellVisitor): void {
-    visitSlots(this.#slots, (term, column, occurrences, documents) => {
-      const tally = this.#tallies[column]?.[term] ?? 0;
-      if (tally === 0) visit(term, column, occurrences, documents);
-    });
-    this.#tallies.forEach((tallies, column) => {
-      for (let term = 0; term < tallies.length; term++) {
-        if (tallies[term] === 0) continue;
-        const slot = this.#find(term, column);
-        visit(
-          term,
-          column,
-          this.#slots[slot + 1] + (tallies[term] >> 16),
-          this.#slots[slot + 2] + (tallies[term] & 0xffff),
-        );
+    // Few cells have both a tally and a slot. Those tallies move to their slots first, so that no cell is visited twice.
+    const slots = this.#slots;
+    for (let slot = 0; slot < slots.length; slot += SLOT) {
+      if (slots[slot] === 0) continue;
+      const [term, column] = [termOf(slots[slot]), columnOf(slots[slot])];
+      const tallies = this.#tallies[column] ?? NO_TALLIES;
+      if (term < tallies.length) {
+        slots[slot + 1] += tallies[term] >> 16;
+        slots[slot + 2] += tallies[term] & 0xffff;
+        tallies[term] = 0;
       }
+      visit(term, column, slots[slot + 1], slots[slot + 2]);
+    }
+    this.#tallies.forEach((tallies, column) => {
+      for (let term = 0; term < tallies.length; term++)
+        if (tallies[term] !== 0) visit(term, column, tallies[term] >> 16, tallies[term] & 0xffff);
     });
   }
 
@@ -112,14 +115,7 @@ export class CellTable {
     this.#slots = new Float64Array(2 * old.length);
     this.#shift--;
     this.#used = 0;
-    visitSlots(old, (term, column, occurrences, documents) => this.#addToSlot(term, column, occurrences, documents));
-  }
-}
-
-function visitSlots(slots: Float64Array, visit: CellVisitor): void {
-  for (let slot = 0; slot < slots.length; slot += SLOT) {
-    if (slots[slot] === 0) continue;
-    const column = Math.floor((slots[slot] - 1) / TERM_SPAN);
-    visit(slots[slot] - 1 - column * TERM_SPAN, column, slots[slot + 1], slots[slot + 2]);
+    for (let slot = 0; slot < old.length; slot += SLOT)
+      if (old[slot] !== 0) this.#addToSlot(termOf(old[slot]), columnOf(old[slot]), old[slot + 1], old[slot + 2]);
   }
 }

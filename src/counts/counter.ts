@@ -137,8 +137,11 @@ function sortByLabel({ starts, labels, occurrences, documents }: Cells, labelCou
       isSorted &&= cell === from || labels[cell - 1] < labels[cell];
     }
     if (isSorted) continue;
-    if (to - from === 2) [labels[from], labels[from + 1]] = [labels[from + 1], labels[from]];
-    else labels.subarray(from, to).sort();
+    if (to - from === 2) {
+      const first = labels[from];
+      labels[from] = labels[from + 1];
+      labels[from + 1] = first;
+    } else labels.subarray(from, to).sort();
     for (let cell = from; cell < to; cell++) {
       occurrences[cell] = occurrencesUnder[labels[cell]];
       documents[cell] = documentsUnder[labels[cell]];

@@ -15,7 +15,7 @@ import { OpenModel } from '../model/open-model.js';
 import { digestsOf } from '../model/seen.js';
 import { type Analyser, createAnalyser } from '../text/analyser.js';
 import { tokensIn } from '../text/vocabulary/bag.js';
-import { countRows } from './bayes/corpus-counts.js';
+import { countOverCorpus, countRows } from './bayes/corpus-counts.js';
 import { countLearner } from './bayes/count-learner.js';
 import { blendedLearner, type MemberFitter } from './blend/auto.js';
 import type { Assessment } from './calibration/assessment.js';
@@ -222,7 +222,7 @@ export class Trainer {
     if (rows.length === all.length) return tokenised.total;
     const taken = new Uint8Array(all.length);
     for (const row of rows) taken[row] = 1;
-    const others = countRows(
+    const others = countOverCorpus(
       this.#dataset,
       tokenised.corpus,
       all.filter((row) => !taken[row]),

@@ -141,8 +141,11 @@ function levelsOf([positives, negatives]: Sides): Sides {
   const cuts = Float64Array.from(new Set(positives).add(0)).sort();
   function count(scores: readonly number[]): number[] {
     const counts = Array<number>(2 * cuts.length).fill(0);
-    for (const score of scores) {
-      let [low, high] = [0, cuts.length];
+    for (let at = 0; at < scores.length; at++) {
+      const score = scores[at];
+      let low = 0;
+      // Most negatives lie below every positive.
+      let high = score < cuts[1] ? 1 : cuts.length;
       while (high - low > 1) {
         const middle = (low + high) >> 1;
         if (cuts[middle] <= score) low = middle;

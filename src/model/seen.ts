@@ -21,7 +21,8 @@ function digestOf(analyser: Analyser, { text }: Document): number | undefined {
 /** The distinct digests in ascending order, four bytes each. None are kept for very many rows. */
 export function digestsOf(analyser: Analyser, documents: readonly Document[]): Uint8Array | undefined {
   if (documents.length > MOST_ROWS) return undefined;
-  const digests = Uint32Array.from(new Set(documents.flatMap((document) => digestOf(analyser, document) ?? []))).sort();
+  const all = documents.map((document) => digestOf(analyser, document)).filter((digest) => digest !== undefined);
+  const digests = new Uint32Array(all).sort().filter((digest, at, sorted) => digest !== sorted[at - 1]);
   const view = new DataView(new ArrayBuffer(4 * digests.length));
   for (const [at, digest] of digests.entries()) view.setUint32(4 * at, digest, true);
   return new Uint8Array(view.buffer);

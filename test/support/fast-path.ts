@@ -1,7 +1,9 @@
 // Holds the fast path equal to the readers, for the property tests and the fuzzer.
+
 import assert from 'node:assert/strict';
 import { BagwiseError } from '../../src/base/errors.js';
 import { WarningTally } from '../../src/formats/pipeline/parse-warnings.js';
+import { countJob } from '../../src/learn/bayes/count.js';
 import { train } from '../../src/learn/train.js';
 import { answerer } from '../../src/node/files/predict-job.js';
 import { openFiles } from '../../src/node/files/read.js';
@@ -45,28 +47,41 @@ function describer() {
   return { step: (rows) => `${rows.map((row) => `${JSON.stringify(describe(row))}\n`).join('')}` };
 }
 
-async function outcomeOf(path, { options = {}, form, cuts = [0] }, takesFoldedText) {
+async function counter() {
+  const runner = await countJob.start({ text: model.data.text, allowsManyLabels: true });
+  return Object.fromEntries(['step', 'stepFolded', 'finish'].map((name) => [name, runner[name].bind(runner)]));
+}
+
+async function outcomeOf(path, { options = {}, form, counts, cuts = [0] }, takesFoldedText) {
   const needs = form
     ? { labels: 'unused', fields: false, everyRow: true, own: form !== 'labels' }
     : { labels: 'required', fields: false };
   const outcome = { output: '', notes: [], error: undefined, foldedRows: 0 };
   try {
     const { first, blocks } = await openFiles(path, options).begin(needs);
-    const own = form ? answerer(model, { form, layout: first?.layout ?? { names: [] }, top: 1 }) : describer();
+    const layout = first?.layout ?? { names: [] };
+    const own = form ? answerer(model, { form, layout, top: 1 }) : await (counts ? counter : describer)();
     function step(rows) {
       outcome.foldedRows += rows.filter((row) => row[FOLDED]).length;
       return own.step(rows);
     }
-    const job = overBlocks({ start: () => ({ ...own, step, takesFoldedText }) });
+    function stepFolded(block) {
+      outcome.foldedRows += block.records.filter((label, at) => at % 3 === 0 && label >= 0).length;
+      return own.stepFolded(block);
+    }
+    const job = overBlocks({
+      start: () => ({ ...own, step, stepFolded: own.stepFolded && stepFolded, takesFoldedText }),
+    });
     const runner = await job.start({ needs, skipBadRows: options.skipBadRows });
     const tally = new WarningTally();
     for await (const block of blocks) {
       for (const part of cuts.flatMap((cut) => cutBlock(block, cut))) {
         const { output, warnings } = await runner.step(part);
-        outcome.output += Buffer.from(output).toString();
+        outcome.output += Buffer.from(output ?? '').toString();
         tally.add(warnings);
       }
     }
+    outcome.summary = own.finish?.();
     tally.report({ onNote: ({ message }) => outcome.notes.push(message) });
   } catch (error) {
     if (!(error instanceof BagwiseError)) throw error;
@@ -76,7 +91,8 @@ async function outcomeOf(path, { options = {}, form, cuts = [0] }, takesFoldedTe
 }
 
 /**
- * Reads a file both ways, as `train` does or, with a `form`, as `predict` does, and throws if anything differs.
+ * Reads a file both ways, and throws if anything differs: in the rows, with `counts` in what `train` counts of them, or
+ * with a `form` in what `predict` writes.
  * Its rows are read once for each of `cuts`. Returns the outcome, with the number of rows that took the fast path.
  */
 export async function compareReaders(path, how) {

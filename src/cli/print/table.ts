@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import { printable } from '../../base/printable.js';
+import { widthOf } from '../../node/text-width.js';
 
 export interface TableOptions {
   /** Whether the first row names the columns. Default: true. */
@@ -12,17 +12,6 @@ export interface TableOptions {
 
 const GAP = '  ';
 const NUMBER = /^([-+±]?[\d,.]+(e[-+]?\d+)?%?|[-·]?)$/;
-/** Characters that are known to take one column. */
-const NARROW = /^[ -~±·×χ²…█-▏]*$/;
-
-let stringWidth: ((text: string) => number) | undefined;
-
-function widthOf(text: string): number {
-  if (NARROW.test(text)) return text.length;
-  // Loaded on first use, because it takes longer than most commands do.
-  stringWidth ??= (createRequire(import.meta.url)('string-width') as typeof import('string-width')).default;
-  return stringWidth(text);
-}
 
 function cut(text: string, widest: number): string {
   let kept = '';

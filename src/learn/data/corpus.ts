@@ -1,6 +1,6 @@
 import { accumulate } from '../../base/arrays.js';
 import type { Controls } from '../../base/controls.js';
-import type { Row } from '../../base/documents.js';
+import { batchesOf, type Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
 import { checkLimit } from '../../base/limits.js';
@@ -121,14 +121,6 @@ export const tokeniseJob: Job<TextSettings, TokenisedRows, { rows: number; entri
   },
 };
 
-function* batchesOf(rows: readonly Row[]): Iterable<TokenisedRows> {
-  for (let first = 0, end = 0; first < rows.length; first = end) {
-    for (let characters = 0; end < rows.length && characters < BATCH_CHARACTERS; end++)
-      characters += rows[end].text.length + 1;
-    yield { first, rows: rows.slice(first, end) };
-  }
-}
-
 /** One part with the ids of all. It renumbers the parts in place. */
 function uniteParts(parts: readonly Part[]): Part {
   const half = parts.length >> 1;
@@ -151,7 +143,7 @@ export async function tokenise(dataset: Texts, text: TextSettings, { onProgress,
   }
   const cost = { milliseconds: MILLISECONDS_PER_CHARACTER * dataset.characters };
   const { terms, batches } = uniteParts(
-    await executor.run(tokeniseJob, text, batchesOf(rows), { onOutput, signal, cost }),
+    await executor.run(tokeniseJob, text, batchesOf(rows, BATCH_CHARACTERS), { onOutput, signal, cost }),
   );
 
   const corpus = { terms, ...emptyBags(dataset, entries) };

@@ -62,7 +62,7 @@ export const collectJob: Job<undefined, readonly (Row & { own?: unknown })[], Ro
         kept,
         file,
         line,
-        ...(own !== undefined && { own }),
+        own,
       })),
     finish() {},
   }),
@@ -160,11 +160,11 @@ export function datasetOf(
 ): Dataset {
   const labelled = all.filter((row): row is LabelledRow => row.labels !== undefined);
   checkRoleColumns(labelled, recipe, controls);
-  const read = labelled.map((row) => ({
-    ...row,
-    ...rolesOf(row, recipe),
-    isOutside: row.labels.length === 1 && row.labels[0] === recipe.outside,
-  }));
+  const read = labelled.map((row): LabelledRow => {
+    const isOutside = row.labels.length === 1 && row.labels[0] === recipe.outside;
+    // Spreading would take several times as long, and make objects that are slow to read.
+    return Object.assign({}, row, rolesOf(row, recipe), { isOutside });
+  });
   const multiLabel = recipe.multiLabel || read.some((row) => row.labels.length !== 1);
   checkVocabulary(recipe, multiLabel);
   checkMethod(read, recipe);
@@ -173,7 +173,7 @@ export function datasetOf(
   checkLimit(labelling.labels.length, LIMITS.labels);
   checkLabels(labelling, false, controls);
   const idOf = new Map(labelling.labels.map((label, id) => [label, id]));
-  const labelIds = rows.map(({ labels }) => labels.flatMap((label) => idOf.get(label) ?? []));
+  const labelIds = rows.map(({ labels }) => labels.map((label) => idOf.get(label)).filter((id) => id !== undefined));
   const characters = rows.reduce((total, row) => total + row.text.length, 0);
   return {
     rows,

@@ -32,8 +32,10 @@ function strataOf({ labelIds, labelDocuments }: Dataset): (row: number) => numbe
  */
 export function assignFolds(dataset: Dataset, groups: readonly number[][], { shares, seed }: FoldShares): Uint32Array {
   const strataAt = strataOf(dataset);
+  const rarestIn = (members: readonly number[]): number =>
+    members.reduce((rarest, row) => Math.min(rarest, ...strataAt(row)), Infinity);
   const queue = shuffle([...groups], seed)
-    .map((members) => ({ members, stratum: members.flatMap(strataAt).reduce((a, b) => Math.min(a, b)) }))
+    .map((members) => ({ members, stratum: rarestIn(members) }))
     .sort((a, b) => a.stratum - b.stratum || b.members.length - a.members.length);
 
   const held = Array.from({ length: dataset.labels.length + 1 }, () => new Map<number, number>());
@@ -49,7 +51,12 @@ export function assignFolds(dataset: Dataset, groups: readonly number[][], { sha
       return ((held[stratum].get(fold) ?? 0) + 0.5 + ahead / (2 * (Math.abs(ahead) + 1))) / shares[fold];
     };
     let emptiest = 0;
-    for (let fold = 1; fold < shares.length; fold++) if (fullness(fold) < fullness(emptiest)) emptiest = fold;
+    for (let fold = 1, least = fullness(0); fold < shares.length; fold++) {
+      const own = fullness(fold);
+      if (own >= least) continue;
+      least = own;
+      emptiest = fold;
+    }
     sizes[emptiest] += members.length;
     assigned += members.length;
     for (const row of members) {

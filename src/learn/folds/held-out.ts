@@ -45,9 +45,7 @@ export function planFolds(task: Task, count: number, seed: number): HeldOutPlan 
   const { dataset, labels } = task;
   const groups = scoredGroups(dataset, [...task.rows, ...task.outsideRows]);
   if (groups.length < 2) throw tooFewGroups(task);
-  const scored = Uint32Array.from(groups.flat())
-    .filter((row) => !dataset.rows[row].learnOnly)
-    .sort();
+  const scored = new Uint32Array(groups.flat()).filter((row) => !dataset.rows[row].learnOnly).sort();
   const affordable = Math.min(MOST_ROWS, MOST_SCORES / labels.length) / scored.length;
   const isSample = count === 1 || affordable < 1;
   const share = Math.min(affordable, 1 / 5);

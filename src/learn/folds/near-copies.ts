@@ -3,6 +3,8 @@
 //
 // Words are only hashed here, and never become terms: folds must be the same whatever a method's text settings are.
 
+import { mix32 } from '../../base/hash.js';
+
 const LEAST_SIMILARITY = 0.6;
 /** A text is known by this many of its smallest hashes. For a sentence or two, that is all of them. */
 const SKETCH = 48;
@@ -10,17 +12,10 @@ const SKETCH = 48;
 const BANDS = 16;
 const BAND_SIZE = 3;
 /** Odd numbers, so that multiplying by one reorders the hashes. */
-const MULTIPLIERS = Int32Array.from({ length: BANDS * BAND_SIZE }, (_, at) => mixed(at + 1) | 1);
+const MULTIPLIERS = Int32Array.from({ length: BANDS * BAND_SIZE }, (_, at) => mix32(at + 1) | 1);
 /** From here up, scripts put no spaces between words, so each character counts as one. */
 const FIRST_IDEOGRAPH = 0x2e80;
 const [FIRST_CASELESS, FIRST_SYMBOL] = [0x590, 0x2000];
-
-/** MurmurHash3's last step. */
-function mixed(value: number): number {
-  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return twice ^ (twice >>> 16);
-}
 
 /** Each character's lower case, or 0 for one that is not part of a word. Only the alphabets that have cases are looked up. */
 const LETTERS = Uint16Array.from({ length: FIRST_IDEOGRAPH }, (_, code) => {
@@ -42,9 +37,9 @@ function hashWords(text: string, hashes: Int32Array): number {
       if (code < FIRST_IDEOGRAPH) continue;
     }
     if (word === 0) continue;
-    word = mixed(word);
+    word = mix32(word);
     hashes[size++] = word;
-    if (previous !== 0) hashes[size++] = mixed(Math.imul(previous, 31) + word);
+    if (previous !== 0) hashes[size++] = mix32(Math.imul(previous, 31) + word);
     previous = word;
     word = 0;
   }
@@ -67,21 +62,28 @@ function sketchOf(hashes: Int32Array, size: number): Int32Array {
   return sorted.subarray(0, distinct);
 }
 
+/** For numbers of 30 bits. `Math.min` would branch, and here a branch cannot be predicted. */
+function lesser(a: number, b: number): number {
+  const difference = (b - a) | 0;
+  return (a + (difference & (difference >> 31))) | 0;
+}
+
 /** Writes one key for each band. Texts have the same key with a chance of their similarity cubed. */
 function writeKeys(sketch: Int32Array, keys: Int32Array, first: number, stride: number): void {
   for (let band = 0; band < BANDS; band++) {
     const a = MULTIPLIERS[BAND_SIZE * band];
     const b = MULTIPLIERS[BAND_SIZE * band + 1];
     const c = MULTIPLIERS[BAND_SIZE * band + 2];
-    let leastA = 0x7fffffff;
+    let leastA = 2 ** 30;
     let leastB = leastA;
     let leastC = leastA;
     for (let at = 0; at < sketch.length; at++) {
-      leastA = Math.min(leastA, Math.imul(sketch[at], a));
-      leastB = Math.min(leastB, Math.imul(sketch[at], b));
-      leastC = Math.min(leastC, Math.imul(sketch[at], c));
+      const hash = sketch[at];
+      leastA = lesser(leastA, Math.imul(hash, a) >>> 2);
+      leastB = lesser(leastB, Math.imul(hash, b) >>> 2);
+      leastC = lesser(leastC, Math.imul(hash, c) >>> 2);
     }
-    keys[first + band * stride] = mixed(mixed(mixed(leastA) + leastB) + leastC);
+    keys[first + band * stride] = mix32(mix32(mix32(leastA) + leastB) + leastC);
   }
 }
 

@@ -6,7 +6,9 @@ export function shuffle<Items extends { [index: number]: unknown; length: number
   const generator = mersenne(seed);
   for (let last = items.length - 1; last > 0; last--) {
     const other = uniformInt(generator, 0, last);
-    [items[last], items[other]] = [items[other], items[last]];
+    const item = items[last];
+    items[last] = items[other];
+    items[other] = item;
   }
   return items;
 }

@@ -2,15 +2,15 @@
 import { check } from './container.js';
 
 export function encodeNumbers(numbers: ArrayLike<number>): Uint8Array {
-  let size = numbers.length;
-  for (let at = 0; at < numbers.length; at++) for (let rest = numbers[at]; rest >= 128; rest /= 128) size++;
-  const bytes = new Uint8Array(size);
-  for (let at = 0, to = 0; at < numbers.length; at++) {
+  // Room that is never written costs nothing.
+  const bytes = new Uint8Array(8 * numbers.length);
+  let to = 0;
+  for (let at = 0; at < numbers.length; at++) {
     let rest = numbers[at];
-    for (; rest >= 128; rest = Math.floor(rest / 128)) bytes[to++] = 128 + (rest % 128);
+    for (; rest >= 128; rest = Math.floor(rest / 128)) bytes[to++] = 128 | (rest & 127);
     bytes[to++] = rest;
   }
-  return bytes;
+  return bytes.subarray(0, to);
 }
 
 /** Reads exactly `count` numbers, none above `most`. A count that the part cannot hold allocates nothing. */

@@ -21,9 +21,12 @@ export function encodeTerms(terms: TermList): Uint8Array[] {
   let size = 0;
   for (let id = 0; id < shared.length; id++) {
     const most = id === 0 ? 0 : Math.min(LONGEST_PREFIX, starts[id] - starts[id - 1]);
-    while (shared[id] < most && bytes[starts[id - 1] + shared[id]] === bytes[starts[id] + shared[id]]) shared[id]++;
-    own[id] = starts[id + 1] - starts[id] - shared[id];
-    for (let at = starts[id] + shared[id]; at < starts[id + 1]; at++) suffixes[size++] = bytes[at];
+    const end = starts[id + 1];
+    let at = starts[id];
+    for (let before = starts[Math.max(0, id - 1)], last = at + most; at < last && bytes[before++] === bytes[at]; ) at++;
+    shared[id] = at - starts[id];
+    own[id] = end - at;
+    while (at < end) suffixes[size++] = bytes[at++];
   }
   return [shared, encodeNumbers(own), suffixes.subarray(0, size)];
 }

@@ -3,6 +3,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { jsonLines, workspace } from '../../../test/support/command.js';
 import { compareReaders } from '../../../test/support/fast-path.js';
+import { train } from '../../learn/train.js';
+import { predictFiles } from '../files/predict-files.js';
+import { openFiles } from '../files/read.js';
 
 const TEXTS = ['One "plain" text', 'Ещё один, ЖИВОЙ', '手机！很好…', 'Ça va 😀\u200d', 'ที่นี่ हिन्दी', '한국어 ﬁn\tİ'];
 const ROWS = [...TEXTS, ...TEXTS].map((text, at) => ({ id: at, text, label: `label${at % 2}` }));
@@ -19,10 +22,15 @@ const CLEAN = {
 const FORMS = [undefined, 'labels', 'jsonl', 'csv', 'tsv'];
 
 describe.each(Object.keys(CLEAN))('an ordinary %s', (name) => {
-  it.each(FORMS)('takes the fast path but for the first row of each label, with the output %s', async (form) => {
+  it.each(FORMS)('takes the fast path, with the output %s', async (form) => {
     const { foldedRows, error } = await compareReaders(workspace(CLEAN).path(name), { form });
     expect(error).toBeUndefined();
-    expect(foldedRows).toBeGreaterThanOrEqual(ROWS.length - 2);
+    expect(foldedRows).toBe(ROWS.length);
+  });
+
+  it('is counted in the kernel as the readers count it', async () => {
+    const { foldedRows, summary } = await compareReaders(workspace(CLEAN).path(name), { counts: true });
+    expect([foldedRows, summary.counts.documents]).toEqual([ROWS.length, ROWS.length]);
   });
 
   it('gives the same rows wherever a block ends', async () => {
@@ -100,6 +108,7 @@ describe('awkward records', () => {
         .tuple(fc.constantFrom(...columns), fc.nat(4))
         .map(([given, skips]) => ({ ...given, skipBadRows: skips > 0 })),
       form: fc.constantFrom(undefined, ...FORMS),
+      counts: fc.boolean(),
       cuts: fc.tuple(fc.nat(1500)),
     });
     const badByte = fc.tuple(fc.nat(), fc.constantFrom(0x80, 0xc0, 0xed, 0xff));
@@ -131,9 +140,47 @@ it('folds every character, and every pair that normalising joins or sorts, as th
   const marks = characters.filter((each) => /\p{M}/u.test(each));
   const texts = [
     ...characters.map((each) => `A${each}b`),
+    // Among many characters past ASCII, the commonest ones skip the tables.
+    ...characters
+      .filter((each) => /[\u03f0-\u04ff\u4000-\ua0ff]/.test(each))
+      .map((each) => `手机ЖЯ${each}я\u0483${each}`),
     ...composites.map((each) => [...each].slice(0, -1).join('').normalize('NFC') + [...each].at(-1)),
     ...marks.map((mark) => `a\u0e48\u200d${mark}\u094d`),
   ];
   const path = workspace({ 'a.jsonl': jsonLines(texts.map((text) => ({ text, label: 'x' }))) }).path('a.jsonl');
   expect((await compareReaders(path, {})).foldedRows).toBeGreaterThan(20_000);
+});
+
+it('counts more labels than the kernel has columns for, and more occurrences than its tallies hold', async () => {
+  const rows = Array.from({ length: 900 }, (_, at) => ({ text: `w${at} b b`, label: `label${at % 300}` }));
+  const long = { text: 'b '.repeat(50_000), label: 'label0' };
+  const path = workspace({ 'a.jsonl': jsonLines([...rows, long, long, long]) }).path('a.jsonl');
+  const { summary } = await compareReaders(path, { counts: true });
+  expect(summary.counts.totals.occurrences[0]).toBe(2 * 900 + 3 * 50_000);
+});
+
+it.each([
+  { method: 'multinomial' },
+  { method: 'multinomial', vocabulary: 'per-label', ngrams: '1-2' },
+  { method: 'multinomial', oneVsRest: true },
+  { method: 'binary' },
+  { method: 'bernoulli', prior: 'uniform' },
+  { method: 'complement' },
+])('finds the labels that the scorer does, ties included, with %j', async (options) => {
+  const text = fc.array(fc.constantFrom(...'abcdef?'), { maxLength: 9 }).map((words) => words.join(' '));
+  const examples = fc.array(fc.record({ text, label: fc.constantFrom(...'uvwxyz') }), { maxLength: 12 });
+  const path = workspace().path('a.jsonl');
+  const property = fc.asyncProperty(
+    examples,
+    fc.array(text, { minLength: 20, maxLength: 20 }),
+    async (given, texts) => {
+      const model = await train([{ text: 'a b', label: 'u' }, { text: 'b c', label: 'v' }, ...given], options);
+      const asked = [...texts, 'unknown', 'unknown a unknown'];
+      writeFileSync(path, jsonLines(asked.map((each) => ({ text: each }))));
+      const output = [];
+      await predictFiles(model, openFiles(path, {}), { form: 'labels' }, async (lines) => void output.push(lines));
+      expect(output.join('')).toBe(asked.map((each) => `${model.predict(each).predicted ?? ''}\n`).join(''));
+    },
+  );
+  await fc.assert(property, { numRuns: 15 });
 });

@@ -1,4 +1,4 @@
-import type { Row } from '../../base/documents.js';
+import { batchesOf, type Row } from '../../base/documents.js';
 import type { Encoder } from '../../encoder/encoder.js';
 import { type RowTrainer, trainingHere } from '../../learn/train.js';
 import { load } from '../../model/load.js';
@@ -9,15 +9,6 @@ import { findWorkerScript, threadHandle, workerScript } from './worker-handle.js
 const CHARACTERS_WORTH_A_THREAD = 20_000;
 /** Rows are copied to the thread in batches, because copying holds up the event loop too. */
 const BATCH_CHARACTERS = 2 ** 18;
-const ROW_OVERHEAD = 100;
-
-function* batchesOf(rows: readonly Row[]): Iterable<readonly Row[]> {
-  for (let first = 0, end = 0; first < rows.length; first = end) {
-    for (let size = 0; end < rows.length && size < BATCH_CHARACTERS; end++)
-      size += rows[end].text.length + ROW_OVERHEAD;
-    yield rows.slice(first, end);
-  }
-}
 
 /** Trains on another thread, so that a service goes on answering meanwhile and an abort stops the work at once. */
 export const trainAside: RowTrainer = async (rows, recipe, origin, controls) => {
@@ -40,7 +31,7 @@ export const trainAside: RowTrainer = async (rows, recipe, origin, controls) => 
   const aborted = new Promise<never>((_, reject) => (abort = () => reject(signal?.reason)));
   signal?.addEventListener('abort', abort);
   try {
-    for (const batch of batchesOf(rows)) await Promise.race([aborted, worker.step(batch)]);
+    for (const batch of batchesOf(rows, BATCH_CHARACTERS)) await Promise.race([aborted, worker.step(batch.rows)]);
     for (;;) {
       const { notes, progress, model } = await Promise.race([aborted, worker.step(null)]);
       for (const note of notes) onNote?.(note);

@@ -1,9 +1,9 @@
 import { html } from 'hono/html';
-import stringWidth from 'string-width';
 import { sum } from '../../base/arrays.js';
 import { counted, grouped, percent } from '../../base/phrases.js';
 import type { Evaluation } from '../../metrics/evaluation.js';
 import { commonestConfusions } from '../../metrics/weaknesses.js';
+import { widthOf } from '../../node/text-width.js';
 import type { Html } from '../../web/page.js';
 import type { Measured } from '../content.js';
 import type { Examples } from '../examples.js';
@@ -89,7 +89,7 @@ function heatMap(matrix: Matrix, shown: readonly number[]): Html {
   const rests = shown.map((row) => labels[row].support - sum(cellsOf(row).map((cell) => matrix.count(cell))));
   const restName = rests.some((rest) => rest > 0) && (shown.length < labels.length ? 'rest' : 'none');
   const columns = shown.length + (restName ? 1 : 0);
-  const width = columns * (1 + Math.max(...shown.map((at) => stringWidth(labels[at].label))));
+  const width = columns * (1 + Math.max(...shown.map((at) => widthOf(labels[at].label))));
   const numbering = width > HEADING_WIDTH.desktop ? 'numbered' : width > HEADING_WIDTH.phone && 'numbered-on-phone';
 
   function cellOf(cell: Cell): Html {

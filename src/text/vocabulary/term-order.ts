@@ -57,6 +57,7 @@ export interface Union {
 
 /** Merges two sorted lists. */
 export function unite(a: TermList, b: TermList): Union {
+  if (a === b) return { terms: a, ids: [indices(termCount(a)), indices(termCount(a))] };
   const aIds = new Uint32Array(termCount(a));
   const bIds = new Uint32Array(termCount(b));
   const bytes = new Uint8Array(a.bytes.length + b.bytes.length);

@@ -9,7 +9,7 @@ import { displayTerm, visitTerms } from '../terms.js';
 import { digestOf, halfSipHash } from './digests.js';
 import { KernelVocabulary, textKernel } from './kernel-vocabulary.js';
 import { PlainVocabulary } from './plain-vocabulary.js';
-import { termAt, toTermList } from './term-list.js';
+import { termAt, termCount, toTermList } from './term-list.js';
 import { sortTerms } from './term-order.js';
 
 const analyserFor = async (options) => createAnalyser(await textSettingsOf(toRecipe(options)));
