@@ -1,14 +1,15 @@
 // The distinct terms of one document, with their occurrences.
-import { allocate, setU32, u32At } from './memory';
-import { BATCH, bagIds, capacity, lookUp, occurrences, UNKNOWN } from './vocabulary';
+import { allocate, enlarge, setU32, u32At } from './memory';
+import { BATCH, lookUp, occurrences, UNKNOWN } from './vocabulary';
 
 const IDS = memory.data(4 * BATCH, 16);
 const QUEUED_STARTS = memory.data(4 * BATCH, 16);
 const QUEUED_ENDS = memory.data(4 * BATCH, 16);
 
-let countsCapacity: u32 = 0;
-
+let bagCapacity: u32 = 0;
 let bagSize: u32 = 0;
+/** The distinct ids of the document at hand. */
+export let bagIds: usize = 0;
 export let bagCounts: usize = 0;
 /** Occurrences of terms that the vocabulary lacks. */
 let unknown: u32 = 0;
@@ -26,6 +27,11 @@ export function count(text: usize, starts: usize, ends: usize, total: u32): void
   if (listing !== 0) {
     listing += 4 * total;
     return;
+  }
+  if (bagSize + BATCH > bagCapacity) {
+    bagCapacity = 2 * (bagSize + BATCH);
+    bagIds = enlarge(bagIds, 4 * bagSize, 4 * bagCapacity);
+    bagCounts = allocate(4 * bagCapacity);
   }
   const seen = occurrences;
   let next = bagIds + 4 * bagSize;
@@ -63,10 +69,6 @@ export function enqueue(start: usize, end: usize): void {
 
 /** Moves the occurrences beside their ids, empties the bag for the next document, and returns its size. */
 export function closeBag(): u32 {
-  if (countsCapacity < capacity) {
-    countsCapacity = capacity;
-    bagCounts = allocate(4 * capacity);
-  }
   const distinct = bagSize;
   for (let at: u32 = 0; at < distinct; at++) {
     const id = u32At(bagIds, at);

@@ -3,4 +3,6 @@
 export { setTerms } from './blocks/ids';
 export { tallyTexts, visitTallies } from './blocks/tally';
 export { findWinners, setLeads } from './blocks/winners';
+export { sortTerms } from './sort';
 export * from './text';
+export { slots } from './vocabulary';

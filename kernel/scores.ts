@@ -1,8 +1,7 @@
 // Scores the last bag by a table that has a row for each term. `addRows` in src/weights/scorer.ts is the specification:
 // the same products are added in the same order, so the sums are the same to the last bit.
-import { bagCounts } from './bag';
+import { bagCounts, bagIds } from './bag';
 import { u32At } from './memory';
-import { bagIds } from './vocabulary';
 
 /**
  * Adds each term's row of `width` weights to `scores`, times its occurrences but at most `most` times. Returns the

@@ -48,52 +48,79 @@ function postpone(from: usize, to: usize, depth: u32): void {
   pending += 16;
 }
 
-/** Orders a range by one byte. Small buckets are finished at once. */
-export function split(from: usize, to: usize, depth: u32): void {
-  if (depth % 8 === 0) for (let item = from; item < to; item += ITEM) store<u64>(item, keyOf(item, depth));
-  const place = 7 - (depth % 8);
-  memory.fill(ENDS, 0, 4 * 256);
-  for (let item = from; item < to; item += ITEM) {
-    const byte = load<u8>(item + place);
-    setU32(ENDS, byte, u32At(ENDS, byte) + ITEM);
-  }
+function countInto(byte: u32): void {
+  setU32(ENDS, byte, u32At(ENDS, byte) + ITEM);
+}
+
+/** Turns each bucket's size into its start. */
+function layOutBuckets(from: usize): void {
   for (let byte: u32 = 0, next = <u32>from; byte < 256; byte++) {
     const size = u32At(ENDS, byte);
     setU32(ENDS, byte, next);
     next += size;
   }
-  memory.copy(spare, from, to - from);
-  for (let item = spare, end = spare + to - from; item < end; item += ITEM) {
-    const byte = load<u8>(item + place);
-    v128.store(u32At(ENDS, byte), v128.load(item));
-    setU32(ENDS, byte, u32At(ENDS, byte) + ITEM);
-  }
-  // The first bucket's terms have ended, and so are equal.
+}
+
+/** Sorts the small buckets at once, and leaves the others for later. The terms of the first have ended, and are equal. */
+function finishBuckets(depth: u32): void {
   for (let byte: u32 = 1; byte < 256; byte++) {
     const first = u32At(ENDS, byte - 1);
     const end = u32At(ENDS, byte);
     if (end - first > ITEM * SMALL_BUCKET) postpone(first, end, depth + 1);
     else if (end - first > ITEM) insertionSort(first, end, depth);
   }
+  memory.fill(ENDS, 0, 4 * 256);
 }
 
-/** Writes the terms' ids in order, and the terms themselves as a new list. Equal terms keep their order. */
+/** Orders a range by one byte. */
+export function split(from: usize, to: usize, depth: u32): void {
+  if (depth % 8 === 0) for (let item = from; item < to; item += ITEM) store<u64>(item, keyOf(item, depth));
+  const place = 7 - (depth % 8);
+  for (let item = from; item < to; item += ITEM) inline.always(countInto(load<u8>(item + place)));
+  layOutBuckets(from);
+  memory.copy(spare, from, to - from);
+  for (let item = spare, end = spare + to - from; item < end; item += ITEM) {
+    const byte = load<u8>(item + place);
+    v128.store(u32At(ENDS, byte), v128.load(item));
+    inline.always(countInto(byte));
+  }
+  finishBuckets(depth);
+}
+
+/** Makes the items in the order of their first bytes, so that `spare` never has to hold them all. No term is empty. */
+function makeItems(items: usize, count: u32): void {
+  for (let id: u32 = 0; id < count; id++) countInto(load<u8>(bytes + u32At(starts, id)));
+  layOutBuckets(items);
+  for (let id: u32 = 0; id < count; id++) {
+    const byte = load<u8>(bytes + u32At(starts, id));
+    const item = u32At(ENDS, byte);
+    v128.store(item, i32x4(0, 0, id, u32At(starts, id)));
+    store<u64>(item, keyOf(item, 0));
+    countInto(byte);
+  }
+  finishBuckets(0);
+}
+
+/**
+ * Writes the terms' ids in order, and the terms themselves as a new list. Equal terms keep their order. `room` is 32
+ * bytes for each term.
+ */
 export function sortTerms(
   termBytes: usize,
   termStarts: usize,
   count: u32,
+  room: usize,
   order: usize,
   sortedBytes: usize,
   sortedStarts: usize,
 ): void {
   bytes = termBytes;
   starts = termStarts;
-  const items = allocate(<u64>ITEM * count);
-  spare = allocate(<u64>ITEM * count);
+  const items = room;
+  spare = room + ITEM * count;
   const stack = allocate(16 * (count / SMALL_BUCKET + 1));
   pending = stack;
-  for (let id: u32 = 0; id < count; id++) v128.store(items + ITEM * id, i32x4(0, 0, id, u32At(starts, id)));
-  postpone(items, items + ITEM * count, 0);
+  makeItems(items, count);
   while (pending > stack) {
     pending -= 16;
     split(load<u32>(pending), load<u32>(pending, 4), load<u32>(pending, 8));

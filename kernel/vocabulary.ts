@@ -25,7 +25,7 @@ export const BATCH: u32 = 512;
 /** For each four terms of a batch: the first words of their keys, the second, the third, and their home slots. */
 const WANTED = memory.data(16 * BATCH, 64);
 
-let slots: usize = 0;
+export let slots: usize = 0;
 let slotMask: u32 = 0;
 let slotRoom: u32 = 0;
 /** Leaves as many bits of a hash as number the slots. */
@@ -51,8 +51,6 @@ export let termBytes: usize = 0;
 export let termStarts: usize = 0;
 /** For each term, its occurrences in the document at hand. */
 export let occurrences: usize = 0;
-/** The distinct ids of the document at hand. */
-export let bagIds: usize = 0;
 
 export function configure(low: u64, high: u64, termLimit: u32, termsLimit: u32, bytesLimit: u32): void {
   seedLow = low;
@@ -150,7 +148,6 @@ export function reserve(terms: u32, bytes: u32): void {
   if (terms <= capacity) return;
   termStarts = enlarge(termStarts, capacity === 0 ? 0 : 4 * size + 4, 4 * terms + 4);
   occurrences = enlarge(occurrences, 4 * size, 4 * terms);
-  bagIds = enlarge(bagIds, 4 * size, 4 * terms);
   capacity = terms;
   rebuildSlots();
 }

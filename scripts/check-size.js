@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 
 const ENTRY = 'dist/predict.js';
 const BUNDLES = [
-  { name: 'for auto and svm', most: 32_000, late: [] },
+  { name: 'for auto and svm', most: 31_000, late: [] },
   { name: 'for an open count model', most: 42_000, late: ['counts', 'open-model'] },
 ];
 /** Only these may wait until a model asks for them. Any other chunk that loads late counts too. */

@@ -54,6 +54,8 @@ export interface Executor {
     inputs: Iterable<Input> | AsyncIterable<Input>,
     options?: RunOptions<Output>,
   ): Promise<Summary[]>;
+  /** Frees large buffers sooner than the collector would. */
+  free?(buffers: readonly ArrayBuffer[]): void;
 }
 
 const LONGEST_BUSY_MS = 50;

@@ -105,7 +105,7 @@ export class Trainer {
     return (await this.#train(recipe, rows, { signal: this.#controls.signal }, { onUnmet })).model;
   }
 
-  /** Trains on all rows, and says what it meets. It uses up the tokenised rows, so it is best called last. */
+  /** Trains on all rows, and says what it meets. It overwrites the tokenised rows, so a later call tokenises again. */
   async train(recipe: Recipe): Promise<Trained> {
     const { rows, labels, groupOf, copyOf } = this.#dataset;
     // A misspelt label is refused before the work.

@@ -21,8 +21,6 @@ export class Decider {
   readonly #labels: readonly string[];
   readonly #link: Link;
   readonly #policy: DecisionPolicy;
-  /** The chance that the latest text fits any label. */
-  #fit = 1;
   /** The thresholds under the latest `threshold` option, which is the same for every row of a file. */
   #overridden: (Thresholds & { readonly by: unknown }) | undefined;
 
@@ -33,19 +31,28 @@ export class Decider {
     this.probabilities = new Float64Array(labels.length);
   }
 
-  /** Fills `probabilities`. They add up to less than 1 where the text may fit no label. */
-  probabilitiesOf(scored: Scored): Float64Array {
+  /**
+   * Fills `probabilities`, which add up to less than 1 where the text may fit no label. Returns why the text gets no answer
+   * whatever they are, if that is so.
+   */
+  weigh(scored: Scored, minFamiliarity?: number): Prediction['abstained'] {
     const { probabilities } = this;
-    const { parents, fit } = this.#policy;
     this.#calibrate(scored);
     applyLink(this.#link, probabilities);
-    for (const [child, parent] of parents ?? [])
+    for (const [child, parent] of this.#policy.parents ?? [])
       probabilities[parent] = Math.max(probabilities[parent], probabilities[child]);
-    if (fit === undefined) return probabilities;
-    const [confidence, familiarity] = fitFeatures(probabilities[argmax(scored.scores)], this.familiarityOf(scored));
-    this.#fit = sigmoid(fit[0] * confidence + fit[1] * familiarity + fit[2]);
-    for (let label = 0; label < probabilities.length; label++) probabilities[label] *= this.#fit;
-    return probabilities;
+    const fit = this.#applyFit(scored);
+    const least = minFamiliarity ?? this.#policy.minFamiliarity ?? 0;
+    const isUnfamiliar =
+      (least > 0 && this.familiarityOf(scored) < least) || (minFamiliarity === undefined && fit < 0.5);
+    // With a single label to choose from, no text is evidence for it against another.
+    const hasChoice = this.#labels.length > 1 || this.#link === 'sigmoid';
+    return !(scored.hasEvidence && hasChoice) ? 'no-evidence' : isUnfamiliar ? 'unfamiliar' : undefined;
+  }
+
+  probabilitiesOf(scored: Scored): Float64Array {
+    this.weigh(scored, 0);
+    return this.probabilities;
   }
 
   familiarityOf({ typicality }: Scored): number {
@@ -55,24 +62,15 @@ export class Decider {
     throw new BagwiseError('mismatch', `this model cannot tell familiarity. ${remedy}`);
   }
 
-  /** Why the text gets no answer whatever its probabilities are, if that is so. It follows `probabilitiesOf`. */
-  barOf(scored: Scored, minFamiliarity?: number): Prediction['abstained'] {
-    const least = minFamiliarity ?? this.#policy.minFamiliarity ?? 0;
-    const isUnfamiliar =
-      (least > 0 && this.familiarityOf(scored) < least) || (minFamiliarity === undefined && this.#fit < 0.5);
-    // With a single label to choose from, no text is evidence for it against another.
-    const hasChoice = this.#labels.length > 1 || this.#link === 'sigmoid';
-    return !(scored.hasEvidence && hasChoice) ? 'no-evidence' : isUnfamiliar ? 'unfamiliar' : undefined;
-  }
-
   decide(scored: Scored, options: DecisionOptions): Prediction {
     const labels = this.#labels;
     const { scores } = scored;
-    const probabilities = this.probabilitiesOf(scored);
+    const { probabilities } = this;
+    const bar = this.weigh(scored, options.minFamiliarity);
     const best = argmax(scores);
     const prediction: Prediction =
       this.#link === 'sigmoid' ? this.#decideEach(scores, best, options) : this.#decideOne(best, options);
-    const abstained = this.barOf(scored, options.minFamiliarity) ?? prediction.abstained;
+    const abstained = bar ?? prediction.abstained;
     if (abstained !== undefined) {
       Object.assign(prediction, { predicted: null, confidence: probabilities[best], abstained });
       prediction.predictedLabels?.splice(0);
@@ -84,6 +82,17 @@ export class Decider {
     }
     if (options.label !== undefined) prediction.probability = probabilities[this.#indexOf(options.label)];
     return prediction;
+  }
+
+  /** Multiplies `probabilities` by the chance that the text fits any label, and returns that chance. */
+  #applyFit(scored: Scored): number {
+    const { probabilities } = this;
+    const { fit } = this.#policy;
+    if (fit === undefined) return 1;
+    const [confidence, familiarity] = fitFeatures(probabilities[argmax(scored.scores)], this.familiarityOf(scored));
+    const chance = sigmoid(fit[0] * confidence + fit[1] * familiarity + fit[2]);
+    for (let label = 0; label < probabilities.length; label++) probabilities[label] *= chance;
+    return chance;
   }
 
   /** Writes each label's calibrated score into `probabilities`. */

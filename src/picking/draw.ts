@@ -1,5 +1,6 @@
 import { indices } from '../base/arrays.js';
 import type { Row } from '../base/documents.js';
+import { mix32 } from '../base/hash.js';
 import { copyKey } from '../learn/folds/groups.js';
 
 /** One row in this many is drawn at random, and only those rows are scored. */
@@ -10,12 +11,7 @@ const MOST_CANDIDATES = 10_000;
 const MOST_CHARACTERS = 3_000_000;
 const FEWEST_CANDIDATES = 500;
 
-/** MurmurHash3's last step, after which each bit depends on every bit of the input. */
-function mixed(word: number): number {
-  let bits = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
-  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-  return (bits ^ (bits >>> 16)) >>> 0;
-}
+const mixed = (word: number): number => mix32(word) >>> 0;
 
 /** A 52-bit number that stands for a row's text. Journals store it, so it must never change. */
 export function fingerprintOf(row: Row): number {

@@ -10,11 +10,12 @@ import type { Counts } from '../../counts/counts.js';
 import { labelsToCount } from '../../model/updates.js';
 import { type Analyser, createAnalyser } from '../../text/analyser.js';
 import { type TextSettings, usesFields } from '../../text/options.js';
-import type { CellVisitor, Vocabulary } from '../../text/vocabulary/bag.js';
-import { BlockVocabulary, blockKernel } from '../../text/vocabulary/block-vocabulary.js';
+import {
+  type BlockVocabulary,
+  type GrowingVocabulary,
+  growingVocabulary,
+} from '../../text/vocabulary/block-vocabulary.js';
 import { termCount } from '../../text/vocabulary/term-list.js';
-import { sortTerms } from '../../text/vocabulary/term-order.js';
-import { createVocabulary } from '../../text/vocabulary/vocabulary.js';
 
 export interface CountSetup {
   readonly text: TextSettings;
@@ -36,18 +37,16 @@ const KERNEL_TALLIES = { most: 2 ** 23, fewestLabels: 2, mostLabels: 255 };
 /** Counts the rows that one thread gets. Its memory follows the vocabulary, not the input. */
 class CountRunner implements Runner<readonly Row[], void, CountSummary> {
   readonly takesFoldedText: boolean;
-  readonly #vocabulary: Vocabulary;
+  readonly #vocabulary: GrowingVocabulary;
   readonly #counter: Counter;
   readonly #allowsManyLabels: boolean;
   #unlabelled = 0;
 
   constructor(analyser: Analyser, allowsManyLabels: boolean) {
-    const module = blockKernel();
-    const addCell: CellVisitor = (term, column, occurrences, documents) =>
-      this.#counter.addCell(term, column, occurrences, documents);
     this.takesFoldedText = analyser.takesFoldedText;
-    this.#vocabulary =
-      module === null ? createVocabulary(analyser) : new BlockVocabulary(module, analyser, { addCell });
+    this.#vocabulary = growingVocabulary(analyser, (term, column, occurrences, documents) =>
+      this.#counter.addCell(term, column, occurrences, documents),
+    );
     this.#counter = new Counter(this.#vocabulary);
     this.#allowsManyLabels = allowsManyLabels;
   }
@@ -68,6 +67,7 @@ class CountRunner implements Runner<readonly Row[], void, CountSummary> {
     const { length, records } = block;
     const tallied = this.#talliedLabelsOf(block);
     const columnOf = Uint8Array.from(tallied, (label) => label?.column ?? 0);
+    // Folded blocks are made only where the kernel runs.
     const digests = (this.#vocabulary as BlockVocabulary).tally(block, columnOf);
     const others: Row[] = [];
     for (let at = 0; at < length; at++) {
@@ -80,9 +80,7 @@ class CountRunner implements Runner<readonly Row[], void, CountSummary> {
   }
 
   finish(): CountSummary {
-    const vocabulary = this.#vocabulary;
-    if (vocabulary instanceof BlockVocabulary) vocabulary.visitTallies();
-    return { counts: this.#counter.finish(sortTerms(vocabulary.terms())), unlabelled: this.#unlabelled };
+    return { counts: this.#counter.finish(this.#vocabulary.finish()), unlabelled: this.#unlabelled };
   }
 
   /** For each of a block's lists of labels, its one label, if the kernel is to count that. */

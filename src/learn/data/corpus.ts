@@ -2,15 +2,15 @@ import { accumulate } from '../../base/arrays.js';
 import type { Controls } from '../../base/controls.js';
 import { batchesOf, type Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
-import type { Job } from '../../base/jobs.js';
+import type { Executor, Job } from '../../base/jobs.js';
 import { checkLimit } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
 import { createAnalyser } from '../../text/analyser.js';
 import type { TextSettings } from '../../text/options.js';
 import type { Bag } from '../../text/vocabulary/bag.js';
+import { growingVocabulary } from '../../text/vocabulary/block-vocabulary.js';
 import type { TermList } from '../../text/vocabulary/term-list.js';
-import { inverse, sortTerms, unite } from '../../text/vocabulary/term-order.js';
-import { createVocabulary } from '../../text/vocabulary/vocabulary.js';
+import { inverse, unite } from '../../text/vocabulary/term-order.js';
 import type { Dataset } from './dataset.js';
 
 /** The bags of consecutive rows, end to end: row r's entries run from `starts[r]` to `starts[r + 1]`. */
@@ -83,10 +83,13 @@ function renumber(ids: Uint32Array, newIds: Uint32Array): void {
   for (let at = 0; at < ids.length; at++) ids[at] = newIds[ids[at]];
 }
 
+const buffersOfTerms = ({ bytes, starts }: TermList): ArrayBuffer[] => [bytes.buffer, starts.buffer] as ArrayBuffer[];
+const buffersOfBags = ({ ids, counts }: Bags): ArrayBuffer[] => [ids.buffer, counts.buffer] as ArrayBuffer[];
+
 export const tokeniseJob: Job<TextSettings, TokenisedRows, { rows: number; entries: number }, Part> = {
   name: 'tokenise',
   async start(text) {
-    const vocabulary = createVocabulary(await createAnalyser(text));
+    const vocabulary = growingVocabulary(await createAnalyser(text));
     const batches: Part['batches'][number][] = [];
     let ids: Uint32Array = new Uint32Array();
     let counts: Uint32Array = new Uint32Array();
@@ -111,23 +114,27 @@ export const tokeniseJob: Job<TextSettings, TokenisedRows, { rows: number; entri
         return { rows: rows.length, entries };
       },
       finish() {
-        const { terms, order } = sortTerms(vocabulary.terms());
+        const { terms, order } = vocabulary.finish();
         const rank = inverse(order);
         for (const batch of batches) renumber(batch.ids, rank);
         return { terms, batches };
       },
-      buffersOf: (part) => part.batches.flatMap(({ ids, counts }) => [ids.buffer, counts.buffer] as ArrayBuffer[]),
+      buffersOf: ({ terms, batches }) => [...buffersOfTerms(terms), ...batches.flatMap(buffersOfBags)],
     };
   },
 };
 
-/** One part with the ids of all. It renumbers the parts in place. */
-function uniteParts(parts: readonly Part[]): Part {
+/** One part with the ids of all. It renumbers the parts in place, and frees their terms. */
+function uniteParts(parts: readonly Part[], executor: Executor): Part {
   const half = parts.length >> 1;
   if (half === 0) return parts[0];
-  const sides = [uniteParts(parts.slice(0, half)), uniteParts(parts.slice(half))];
+  const sides = [uniteParts(parts.slice(0, half), executor), uniteParts(parts.slice(half), executor)];
   const { terms, ids } = unite(sides[0].terms, sides[1].terms);
   for (const [side, { batches }] of sides.entries()) for (const batch of batches) renumber(batch.ids, ids[side]);
+  executor.free?.([
+    ...sides.flatMap((side) => buffersOfTerms(side.terms)),
+    ...ids.map(({ buffer }) => buffer as ArrayBuffer),
+  ]);
   return { terms, batches: sides.flatMap((side) => side.batches) };
 }
 
@@ -144,15 +151,17 @@ export async function tokenise(dataset: Texts, text: TextSettings, { onProgress,
   const cost = { milliseconds: MILLISECONDS_PER_CHARACTER * dataset.characters };
   const { terms, batches } = uniteParts(
     await executor.run(tokeniseJob, text, batchesOf(rows, BATCH_CHARACTERS), { onOutput, signal, cost }),
+    executor,
   );
 
   const corpus = { terms, ...emptyBags(dataset, entries) };
   for (const { first, starts } of batches)
     for (let at = 1; at < starts.length; at++) corpus.starts[first + at] = starts[at] - starts[at - 1];
   accumulate(corpus.starts);
-  for (const { first, ids, counts } of batches) {
-    corpus.ids.set(ids, corpus.starts[first]);
-    corpus.counts.set(counts, corpus.starts[first]);
+  for (const batch of batches) {
+    corpus.ids.set(batch.ids, corpus.starts[batch.first]);
+    corpus.counts.set(batch.counts, corpus.starts[batch.first]);
+    executor.free?.(buffersOfBags(batch));
   }
   return corpus;
 }

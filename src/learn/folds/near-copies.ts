@@ -29,12 +29,15 @@ function hashWords(text: string, hashes: Int32Array): number {
   let size = 0;
   let word = 0;
   let previous = 0;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 0;
-    const letter = code < FIRST_IDEOGRAPH ? LETTERS[code] : code;
+  const letters = LETTERS;
+  const { length } = text;
+  for (let at = 0; at <= length; at++) {
+    const code = at < length ? text.charCodeAt(at) : 0;
+    const isAlphabetic = code < letters.length;
+    const letter = isAlphabetic ? letters[code] : code;
     if (letter !== 0) {
       word = (Math.imul(word, 0x01000193) + letter) | 0;
-      if (code < FIRST_IDEOGRAPH) continue;
+      if (isAlphabetic) continue;
     }
     if (word === 0) continue;
     word = mix32(word);

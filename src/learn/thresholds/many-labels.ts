@@ -39,8 +39,8 @@ function answersByLabel(sample: Sample, policy: DecisionPolicy, targets: readonl
   for (const { measure, label } of targets) if (measure === 'recall') floors[label as number] = 0;
   const answers = floors.map((): ScoredAnswer[] => []);
   for (const row of sample.rows) {
-    const probabilities = decider.probabilitiesOf(row);
-    if (decider.barOf(row) !== undefined) continue;
+    if (decider.weigh(row) !== undefined) continue;
+    const { probabilities } = decider;
     for (const [label, probability] of probabilities.entries()) {
       if (probability <= floors[label] || row.unjudged.includes(label)) continue;
       answers[label].push({ probability, isRight: row.truth.includes(label), group: row.group });

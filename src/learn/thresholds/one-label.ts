@@ -19,8 +19,8 @@ export function oneLabelPolicy(sample: Sample, policy: DecisionPolicy, targets: 
   const { labels, link } = sample;
   const decider = new Decider(labels, link, policy);
   const rows = sample.rows.flatMap((row) => {
-    const probabilities = decider.probabilitiesOf(row).slice();
-    return decider.barOf(row) === undefined ? [{ row, probabilities, best: argmax(row.scores) }] : [];
+    if (decider.weigh(row) !== undefined) return [];
+    return [{ row, probabilities: decider.probabilities.slice(), best: argmax(row.scores) }];
   });
   const targetsFor = (label?: number): Target[] => targets.filter((target) => target.label === label);
   const hasRecall = (label: number): boolean => targetsFor(label).some(({ measure }) => measure === 'recall');

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Executor, inlineExecutor, type Job, type RunOptions } from '../../base/jobs.js';
 import { thisMachine, workersFor } from './budget.js';
+import { freeBuffers } from './free-buffers.js';
 import { localHandle, threadHandle, type WorkerHandle, workerScript } from './worker-handle.js';
 
 /** How a run shares out its inputs. */
@@ -110,6 +111,7 @@ export function threadedExecutor(threads: number = availableParallelism()): Exec
   if (threads === 1) return inlineExecutor;
   return {
     threads,
+    free: freeBuffers,
     run(job, setup, inputs, options = {}) {
       const wanted = Math.min(threads, workersFor(options.cost ?? {}, thisMachine()));
       // One worker would be no faster than the main thread.

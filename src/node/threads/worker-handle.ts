@@ -70,13 +70,20 @@ export function workerScript(): string | null {
   return script;
 }
 
+/** A worker's large data is in typed arrays, so the usual 48 MB for new objects would mostly hold garbage. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 12 };
+
 /** `handOver` names the buffers of an input that move to the worker without a copy, and are freed after its step. */
 export function threadHandle<Input, Output, Summary>(
   work: { readonly job: string; readonly setup: unknown },
   handOver: (input: Input) => ArrayBuffer[],
 ): WorkerHandle<Input, Output, Summary> {
   // The parent's flags, such as --input-type, can stop a worker from starting.
-  const worker = new Worker(workerScript() as string, { workerData: work.job, execArgv: [] });
+  const worker = new Worker(workerScript() as string, {
+    workerData: work.job,
+    execArgv: [],
+    resourceLimits: WORKER_LIMITS,
+  });
   // The setup follows as the first message, so that the worker starts while it is made and copied.
   worker.postMessage(work.setup);
   const waiting: { resolve(value: unknown): void; reject(error: unknown): void }[] = [];

@@ -1,15 +1,17 @@
 import type { FoldedBlock } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
-import { type Allocator, KernelMemory } from '../../base/kernel-memory.js';
+import { KernelMemory } from '../../base/kernel-memory.js';
 import { optionalKernel } from '../../base/wasm.js';
 import type { Analyser } from '../analyser.js';
-import type { CellVisitor } from './bag.js';
+import type { CellVisitor, Vocabulary } from './bag.js';
 import { KERNEL_HEX } from './blocks.generated.js';
 import { KernelVocabulary } from './kernel-vocabulary.js';
+import { PlainVocabulary } from './plain-vocabulary.js';
 import type { TermList } from './term-list.js';
+import { type SortedTerms, type SortKernel, sortInKernel, sortTerms } from './term-order.js';
 
 /** What kernel/blocks.ts exports beside the text kernel's own. */
-interface Kernel extends Allocator {
+interface Kernel extends SortKernel, Record<'slots' | 'size' | 'termBytes' | 'termStarts', WebAssembly.Global> {
   setTerms(wordsFrom: number, wordsTo: number, symbols: boolean, charactersFrom: number, charactersTo: number): void;
   tallyTexts(texts: number, records: number, count: number, columnOf: number, digests: number): number;
   visitTallies(): void;
@@ -27,6 +29,9 @@ export interface Leads {
   readonly once: boolean;
 }
 
+/** Up to here the hash table has two slots for each term, and the kernel's memory has room for a sorted copy. */
+const MOST_SORTED_IN_PLACE = 2 ** 23;
+
 export const blockKernel: () => WebAssembly.Module | null = optionalKernel(KERNEL_HEX);
 
 /** A vocabulary that also works on whole blocks of folded texts, with no step in JavaScript for each. */
@@ -36,7 +41,7 @@ export class BlockVocabulary extends KernelVocabulary {
   #address = 0;
   #capacity = 0;
 
-  /** `addCell` gets what `tally` counts, some of it at once and the rest in `visitTallies`. */
+  /** `addCell` gets what `tally` counts, some of it at once and the rest in `finish`. */
   constructor(module: WebAssembly.Module, analyser: Analyser, given: { terms?: TermList; addCell?: CellVisitor }) {
     super(module, analyser, given.terms, { tally: { addCell: given.addCell ?? (() => {}) } });
     const { ngrams, symbols, chars } = analyser.settings;
@@ -58,8 +63,16 @@ export class BlockVocabulary extends KernelVocabulary {
     return this.#memory.view(Int32Array, results, block.length);
   }
 
-  visitTallies(): void {
+  /** Hands over the rest of the tallies. It then sorts in the memory of the hash table. */
+  finish(): SortedTerms {
+    const { slots, size, termBytes, termStarts } = this.#kernel;
     this.#kernel.visitTallies();
+    if (size.value > MOST_SORTED_IN_PLACE) return sortTerms(this.terms());
+    return sortInKernel(
+      this.#kernel,
+      { bytes: termBytes.value, starts: termStarts.value, count: size.value },
+      slots.value,
+    );
   }
 
   setLeads({ rows, width, largestBias, largestLead, once }: Leads): void {
@@ -83,4 +96,17 @@ export class BlockVocabulary extends KernelVocabulary {
     this.#memory.view(Int32Array, this.#address, records.length).set(records);
     return { texts: this.takeTexts(texts), records: this.#address, results: this.#address + records.byteLength };
   }
+}
+
+/** A vocabulary that gives each new term the next id. */
+export interface GrowingVocabulary extends Vocabulary {
+  /** Its terms, sorted. It cannot be used after this. */
+  finish(): SortedTerms;
+}
+
+export function growingVocabulary(analyser: Analyser, addCell?: CellVisitor): GrowingVocabulary {
+  const module = blockKernel();
+  if (module !== null) return new BlockVocabulary(module, analyser, { addCell });
+  const plain = new PlainVocabulary(analyser);
+  return Object.assign(plain, { finish: () => sortTerms(plain.terms()) });
 }

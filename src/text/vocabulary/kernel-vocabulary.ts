@@ -65,7 +65,7 @@ class KernelBag implements Bag {
     this.#kernel = kernel;
   }
 
-  /** Growing the memory empties every view of it, and a growing vocabulary moves the bag. */
+  /** Growing the memory empties every view of it, and a longer text moves the bag. */
   renewViews(): void {
     const kernel = this.#kernel;
     if (this.ids.length > 0 && this.#idsAddress === kernel.bagIdsAddress()) return;

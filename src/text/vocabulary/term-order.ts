@@ -6,13 +6,14 @@ import { KERNEL_HEX } from './sort.generated.js';
 import { compareTerms, pickTerms, type TermList, termCount } from './term-list.js';
 
 /** What kernel/sort.ts exports. */
-interface Kernel extends Allocator {
-  sortTerms(bytes: number, starts: number, count: number, order: number, toBytes: number, toStarts: number): void;
+export interface SortKernel extends Allocator {
+  sortTerms(bytes: number, starts: number, count: number, room: number, ...to: [number, number, number]): void;
 }
 
 const sortKernel = optionalKernel(KERNEL_HEX);
 /** Fewer terms are sorted sooner than a kernel starts. */
 const FEWEST_FOR_KERNEL = 200;
+const ROOM = 32;
 
 export interface SortedTerms {
   readonly terms: TermList;
@@ -28,11 +29,23 @@ export function sortTerms(terms: TermList): SortedTerms {
     const order = indices(count).sort((a, b) => compareTerms(terms, a, terms, b) || a - b);
     return { terms: pickTerms(terms, order), order };
   }
-  const kernel = new WebAssembly.Instance(module).exports as unknown as Kernel;
+  const kernel = new WebAssembly.Instance(module).exports as unknown as SortKernel;
   const memory = new KernelMemory(kernel);
-  const size = terms.starts[count];
-  const [order, bytes, starts] = [4 * count, size, 4 * count + 4].map((room) => memory.allocate(room));
-  kernel.sortTerms(memory.put(terms.bytes.subarray(0, size)), memory.put(terms.starts), count, order, bytes, starts);
+  const bytes = memory.put(terms.bytes.subarray(0, terms.starts[count]));
+  return sortInKernel(kernel, { bytes, starts: memory.put(terms.starts), count }, memory.allocate(ROOM * count));
+}
+
+/** Sorts terms that lie in a kernel's memory. It overwrites `ROOM` bytes for each term at `room`. */
+export function sortInKernel(
+  kernel: SortKernel,
+  given: Record<'bytes' | 'starts' | 'count', number>,
+  room: number,
+): SortedTerms {
+  const { count } = given;
+  const memory = new KernelMemory(kernel);
+  const size = memory.view(Uint32Array, given.starts, count + 1)[count];
+  const [order, bytes, starts] = [4 * count, size, 4 * count + 4].map((length) => memory.allocate(length));
+  kernel.sortTerms(given.bytes, given.starts, count, room, order, bytes, starts);
   return {
     terms: {
       bytes: memory.view(Uint8Array, bytes, size).slice(),
