@@ -1,5 +1,5 @@
 // The forward pass of BERT (Devlin et al. 2019), which XLM-RoBERTa and MPNet share.
-import { requiredKernel } from '../base/wasm.js';
+import { requiredKernel } from '../base/kernels/compile.js';
 import { type Architecture, type Block, type Layout, type LinearLayer, layoutOf } from './architecture.js';
 import { KERNEL_HEX } from './kernel.generated.js';
 

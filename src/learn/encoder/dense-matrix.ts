@@ -1,4 +1,4 @@
-import { requiredKernel } from '../../base/wasm.js';
+import { requiredKernel } from '../../base/kernels/compile.js';
 import { KERNEL_HEX } from './kernel.generated.js';
 
 /** What kernel/dense.ts exports. */

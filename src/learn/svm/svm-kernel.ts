@@ -1,6 +1,6 @@
-import { type Allocator, KernelMemory } from '../../base/kernel-memory.js';
+import { requiredKernel } from '../../base/kernels/compile.js';
+import { type Allocator, KernelMemory } from '../../base/kernels/memory.js';
 import { option } from '../../base/remedies.js';
-import { requiredKernel } from '../../base/wasm.js';
 import { KERNEL_HEX } from './kernel.generated.js';
 
 /** What kernel/svm.ts exports. Its files say what each function does, and how each array is laid out. */

@@ -1,4 +1,4 @@
-import { compileKernel } from '../../base/wasm.js';
+import { compileKernel } from '../../base/kernels/compile.js';
 import type { Records } from '../../formats/bytes/records.js';
 import { foldingOf } from './folding.js';
 import { KERNEL_HEX } from './kernel.generated.js';

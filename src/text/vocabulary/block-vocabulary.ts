@@ -1,7 +1,7 @@
 import type { FoldedBlock } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
-import { KernelMemory } from '../../base/kernel-memory.js';
-import { optionalKernel } from '../../base/wasm.js';
+import { optionalKernel } from '../../base/kernels/compile.js';
+import { KernelMemory } from '../../base/kernels/memory.js';
 import type { Analyser } from '../analyser.js';
 import type { CellVisitor, Vocabulary } from './bag.js';
 import { KERNEL_HEX } from './blocks.generated.js';

@@ -1,6 +1,6 @@
 import type { Document } from '../../base/documents.js';
+import { optionalKernel } from '../../base/kernels/compile.js';
 import { checkLimit, LIMITS, pastLimit } from '../../base/limits.js';
-import { optionalKernel } from '../../base/wasm.js';
 import type { Analyser } from '../analyser.js';
 import { usesFields } from '../options.js';
 import { type TermVisitor, visitExtras, visitPlainSpellings, visitWords, visitWordsByLength } from '../terms.js';

@@ -1,7 +1,7 @@
 import { indices } from '../../base/arrays.js';
-import { type Allocator, KernelMemory } from '../../base/kernel-memory.js';
+import { optionalKernel } from '../../base/kernels/compile.js';
+import { type Allocator, KernelMemory } from '../../base/kernels/memory.js';
 import { checkLimit, LIMITS } from '../../base/limits.js';
-import { optionalKernel } from '../../base/wasm.js';
 import { KERNEL_HEX } from './sort.generated.js';
 import { compareTerms, pickTerms, type TermList, termCount } from './term-list.js';
 

@@ -1,4 +1,4 @@
-import { BagwiseError } from './errors.js';
+import { BagwiseError } from '../errors.js';
 
 /** Compiles an embedded kernel. Throws where the runtime forbids WebAssembly or lacks its SIMD. */
 export function compileKernel(hex: string): WebAssembly.Module {
