@@ -25,3 +25,9 @@ export function cleanLabels(value: unknown): string[] | undefined {
   const label = cleanLabel(value);
   return label === '' ? undefined : [label];
 }
+
+/** The order that a reader expects, with `week 9` before `week 10`. */
+export function naturalOrder(): (a: string, b: string) => number {
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  return (a, b) => compare(a, b) || byCodePoint(a, b);
+}

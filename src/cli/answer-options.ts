@@ -1,7 +1,7 @@
 import { warn } from '../base/controls.js';
 import { BagwiseError } from '../base/errors.js';
 import { probability, text, toggle } from '../base/kinds.js';
-import { byCodePoint } from '../base/labels.js';
+import { naturalOrder } from '../base/labels.js';
 import { type Declarations, type Parsed, pickOptions } from '../base/options.js';
 import type { AnswerShape } from '../formats/answers/columns.js';
 import type { Model } from '../model/model.js';
@@ -37,16 +37,10 @@ export function checkAnswerOptions(model: Model, options: Parsed<typeof ANSWER_O
   }
 }
 
-/** A survey's codes are often numbers, whose columns should run 1, 2, … 10, and not 1, 10, 2. */
-function inColumnOrder(labels: readonly string[]): readonly string[] {
-  const padded = (label: string): string => label.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
-  return labels.toSorted((a, b) => byCodePoint(padded(a), padded(b)));
-}
-
 /** The columns of an answer that depend on the model. */
 export function answerShapeOf(
   { multiLabel, labels }: Model,
   { wide }: Parsed<typeof ANSWER_OPTIONS>,
 ): Pick<AnswerShape, 'multiLabel' | 'wideLabels'> {
-  return { multiLabel, wideLabels: wide ? inColumnOrder(labels) : undefined };
+  return { multiLabel, wideLabels: wide ? labels.toSorted(naturalOrder()) : undefined };
 }

@@ -2,7 +2,7 @@
 
 import { BagwiseError } from '../base/errors.js';
 import { text } from '../base/kinds.js';
-import { byCodePoint } from '../base/labels.js';
+import { naturalOrder } from '../base/labels.js';
 import { checkLimit } from '../base/limits.js';
 import type { Declarations } from '../base/options.js';
 import { quoted } from '../base/phrases.js';
@@ -40,10 +40,10 @@ export class Slices<Slice> {
     return this.#slices.get(value) as Slice;
   }
 
-  /** By size where all values are numbers, and otherwise by name, with `week 9` before `week 10`. */
+  /** By size where all values are numbers, and otherwise by name. */
   sorted(): [value: string, slice: Slice][] {
-    const { compare } = new Intl.Collator('en', { numeric: true });
-    const entries = [...this.#slices].sort(([a], [b]) => compare(a, b) || byCodePoint(a, b));
+    const compare = naturalOrder();
+    const entries = [...this.#slices].sort(([a], [b]) => compare(a, b));
     const areNumbers = entries.every(([value]) => !Number.isNaN(Number(value)));
     return areNumbers ? entries.sort(([a], [b]) => Number(a) - Number(b)) : entries;
   }
