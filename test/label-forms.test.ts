@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { evaluate } from '../src/evaluate/test/evaluate.js';
 import { train } from '../src/learn/train.js';
 import { read } from '../src/node/files/read.js';
 import { jsonLines, workspace } from './support/command.js';
@@ -182,8 +183,41 @@ describe('a text that is repeated', () => {
     expect(tally(await rowsIn('a.csv', content))).toEqual({ 'a+b': 4, a: 1 });
   });
 
-  it('is noticed in a long file that is sorted by label', async () => {
-    await expect(train(read(saved('a.csv', long(2100, 2100))))).rejects.toThrow('`repeats: "merge"`');
+  const counting = { method: 'multinomial' };
+  /** Puts lines in an order in which neighbours are far apart. */
+  const scattered = (content) => {
+    const [header, ...lines] = content.trimEnd().split('\n');
+    return [header, ...lines.map((_, at) => lines[(at * 7919) % lines.length]), ''].join('\n');
+  };
+
+  it.each([
+    ['sorted by label', long(2100, 2100)],
+    ['sorted by label, with a third of many texts repeated', long(30_000, 10_000)],
+    ['scattered', scattered(long(30_000, 10_000))],
+  ])('is noticed by commands that stream, in a long file that is %s', async (_, content) => {
+    const path = saved('a.csv', content);
+    await expect(train(read(path), counting)).rejects.toThrow(/a\.csv:\d+: many texts come again.*`repeats: "merge"`/);
+    const model = await train(read(saved('b.csv', long(40, 5))), counting);
+    await expect(evaluate(model, read(path))).rejects.toThrow('`repeats: "merge"`');
+  });
+
+  it.each([
+    ['a tenth are repeated', scattered(long(30_000, 3000))],
+    ['the rows are votes', `text,label\n${times(30_000, (at) => `text ${at % 10_000},${at < 20_000 || at % 2 ? 'a' : 'b'}\n`)}`],
+    [
+      'a few short texts are common under every label',
+      `text,label\n${times(30_000, (at) => `text ${at % 7 ? at : `of many ${Math.floor(3e4 / (1 + ((at * 7919) % 3e4)))}`},${at % 19}\n`)}`,
+    ],
+  ])('stays apart in a long file where %s', async (_, content) => {
+    expect((await train(read(saved('a.csv', content)), counting)).multiLabel).toBe(false);
+  });
+
+  it('is noticed and merged across files', async () => {
+    const part = (texts) => times(texts, (at) => `{"text":"text ${at}"}\n`);
+    const { path } = workspace({ 'd/label=a/0.jsonl': part(40), 'd/label=b/0.jsonl': part(30) });
+    const results = await followAdvice(path('d'));
+    expect(tally(results['repeats=merge'])).toEqual({ a: 10, 'a+b': 30 });
+    expect(tally(results['repeats=keep'])).toEqual({ a: 40, b: 30 });
   });
 });
 

@@ -5,7 +5,7 @@ import { concludeEvaluation } from '../evaluate/test/evaluate.js';
 import type { Findings } from '../evaluate/test/findings.js';
 import { modelFromCounts } from '../learn/bayes/open-model.js';
 import type { Model } from '../model/model.js';
-import { TAGS, type TestTask, type TrainTask, tagged } from './protocol.js';
+import { MERGE_FIRST, TAGS, type TestTask, type TrainTask, tagged } from './protocol.js';
 import { type Addable, addPieces, COUNTS, EVALUATIONS } from './sums.js';
 
 async function totalOf<Summary, Shard>(
@@ -16,7 +16,8 @@ async function totalOf<Summary, Shard>(
   const pieces = tagged(printed, TAGS.sum);
   if (pieces.length === 0)
     throw new BagwiseError('too-little-data', 'the data has no rows. Check the path and --format.');
-  const { summary, warnings } = await addPieces(addable, pieces);
+  const { summary, warnings, sample } = await addPieces(addable, pieces);
+  sample.check(MERGE_FIRST);
   warnings.report(controls);
   return summary;
 }

@@ -10,7 +10,9 @@ import { printable, printableJson } from '../base/printable.js';
 import { asFlag, worded } from '../base/remedies.js';
 import { readPrepared } from '../encoder/prepared-file.js';
 import { evaluateJob } from '../evaluate/test/evaluator.js';
-import { labelRulesOf } from '../formats/labels/review.js';
+import { RepeatSample } from '../formats/labels/long-form.js';
+import { asWritten, labelRulesOf } from '../formats/labels/review.js';
+import type { Block } from '../formats/pipeline/blocks.js';
 import { WarningTally } from '../formats/pipeline/parse-warnings.js';
 import type { ParsedRow } from '../formats/pipeline/rows.js';
 import { countJob } from '../learn/bayes/count.js';
@@ -57,18 +59,22 @@ async function run<Setup, Output, Summary>(
   const { needs, settings, remembered, additions } = task.reading;
   const warnings = new WarningTally();
   const blockSetup = { setup, needs, skipBadRows: settings.skipBadRows };
-  const [summary] = await inlineExecutor.run(
-    overBlocks(job),
-    blockSetup,
-    blocksOf(stdin, additions, labelRulesOf(settings, needs, remembered)),
-    {
-      onOutput(block) {
-        warnings.add(block.warnings);
-        return onOutput?.(block.output);
-      },
+  const seeksRepeats = task.kind !== 'predict' && (settings.repeats ?? remembered?.repeats) !== 'keep';
+  let sample: RepeatSample | undefined;
+  async function* blocks(): AsyncIterable<Block> {
+    for await (const block of blocksOf(stdin, additions, labelRulesOf(settings, needs, remembered))) {
+      sample ??= new RepeatSample({ isPart: true, seed: block.file });
+      if (seeksRepeats) await sample.addSome(asWritten(block));
+      yield block;
+    }
+  }
+  const [summary] = await inlineExecutor.run(overBlocks(job), blockSetup, blocks(), {
+    onOutput(block) {
+      warnings.add(block.warnings);
+      return onOutput?.(block.output);
     },
-  );
-  return { summary, warnings };
+  });
+  return { summary, warnings, sample: sample ?? new RepeatSample() };
 }
 
 async function summarise(): Promise<Total<unknown>> {

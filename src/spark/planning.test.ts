@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { RepeatSample } from '../formats/labels/long-form.js';
 import { outputSchema, planInput, rowType } from './planning.js';
 
 const VARIABLE = `\${user.name}`;
@@ -24,6 +25,22 @@ it('splits joined labels as a local run does, and stops at rows that one would m
   expect(JSON.parse((await plan('struct<value:string>', ...rows))[0])[0].labelSeparator).toBe('|');
   const long = rows.flatMap(({ text }) => ['a', 'b'].map((label) => ({ text, label })));
   await expect(plan('struct<value:string>', ...long)).rejects.toThrow('`repeats: "keep"`');
+});
+
+it.each([
+  [30_000, true],
+  [1500, false],
+])('adds up the samples of partitions, where %i of 30,000 texts come again in another', async (repeated, isAsked) => {
+  const [schema] = JSON.parse((await plan('struct<value:string>', { text: 'a', label: 'a' }))[0]);
+  const total = new RepeatSample({ isPart: true });
+  for (const [label, length] of Object.entries({ a: 30_000, b: repeated })) {
+    const records = Array.from({ length }, (_, at) => JSON.stringify({ text: `text ${at}`, label }));
+    const part = new RepeatSample({ isPart: true, seed: label });
+    await part.addSome({ kind: 'records', schema, records, lines: [], layout: {}, file: label, firstRow: 1 });
+    total.merge(JSON.parse(JSON.stringify(part.total)));
+  }
+  if (isAsked) expect(() => total.check()).toThrow('many texts come again');
+  else expect(() => total.check()).not.toThrow();
 });
 
 it("gives label names, partitions and the answer's columns their types", () => {

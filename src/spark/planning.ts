@@ -2,7 +2,6 @@
 import { BagwiseError, locate } from '../base/errors.js';
 import { parseOptions } from '../base/options.js';
 import { quoted } from '../base/phrases.js';
-import { option } from '../base/remedies.js';
 import { AnswerColumns, type AnswerShape } from '../formats/answers/columns.js';
 import { SAMPLE_RECORDS } from '../formats/detect/line-formats.js';
 import { detectJsonSchema } from '../formats/json/rows.js';
@@ -12,7 +11,7 @@ import type { Block } from '../formats/pipeline/blocks.js';
 import type { RecordSchema } from '../formats/pipeline/record-schemas.js';
 import { fieldsOf, quoteFieldNames, quoteName } from './column-types.js';
 import type { RowRun } from './partition.js';
-import type { RowAdditions, SparkTask } from './protocol.js';
+import { MERGE_FIRST, type RowAdditions, type SparkTask } from './protocol.js';
 import { asciiJson } from './sums.js';
 
 /** In JSON, bytes are Base64, which would pass for text. */
@@ -43,9 +42,7 @@ async function reviewed(sample: Extract<Block, { kind: 'records' }>, { reading }
   }
   for await (const block of reviewLabels(blocks(), { ...reading, settings }))
     if ('schema' in block) return block.schema;
-  const problem = 'a text has a row for each of its labels here, and Spark cannot merge such rows.';
-  const remedy = `Merge them with \`bagwise convert\`, or pass ${option('repeats', 'keep')} to keep them apart.`;
-  throw new BagwiseError('bad-input', `${problem} ${remedy}`);
+  throw new BagwiseError('bad-input', `a text has a row for each of its labels here. ${MERGE_FIRST}`);
 }
 
 /** From an input's first rows: the plan that all its partitions follow, and what to tell the user of it. */

@@ -2,6 +2,7 @@
 
 import { BagwiseError } from '../base/errors.js';
 import type { Parsed } from '../base/options.js';
+import { option } from '../base/remedies.js';
 import type { ColumnChoices } from '../base/source.js';
 import type { EvaluatorOptions } from '../evaluate/test/evaluator.js';
 import type { EvaluateOptions } from '../evaluate/test/options.js';
@@ -27,6 +28,9 @@ export const SEPARATOR = '\u0001';
 
 /** Stands for a line that is not UTF-8, which Spark would hand on with its bad bytes replaced. */
 export const NOT_UTF8 = '\u0000';
+
+/** The remedy for data with a row for each label of a text. */
+export const MERGE_FIRST = `Spark cannot merge such rows. Merge them with \`bagwise convert --repeats merge\`, or pass ${option('repeats', 'keep')} to keep them apart.`;
 
 /** What the local readers add to the rows of one input, and Spark's do not. */
 export interface RowAdditions {

@@ -2,6 +2,7 @@
 import crc32 from 'crc-32';
 import { type Counts, keepTerms } from '../counts/counts.js';
 import { addEvaluatorSummaries, type EvaluatorSummary } from '../evaluate/test/evaluator.js';
+import { RepeatSample, type SampledTexts } from '../formats/labels/long-form.js';
 import type { ParseWarnings } from '../formats/pipeline/parse-block.js';
 import { WarningTally } from '../formats/pipeline/parse-warnings.js';
 import { addSummaries, type CountSummary } from '../learn/bayes/count.js';
@@ -72,20 +73,22 @@ export const EVALUATIONS: Addable<EvaluatorSummary, EvaluatorSummary> = {
 export interface Total<Summary> {
   readonly summary: Summary;
   readonly warnings: WarningTally;
+  readonly sample: RepeatSample;
 }
 
 interface Piece<Shard> extends ParseWarnings {
   readonly shard: Shard;
+  readonly sample?: SampledTexts;
 }
 
 /** Lines of ASCII JSON by the number of their shard. The driver prints them in the JVM's encoding, whatever that is. */
 export function* piecesOf<Summary, Shard>(
   addable: Addable<Summary, Shard>,
-  { summary, warnings }: Total<Summary>,
+  { summary, warnings, sample }: Total<Summary>,
 ): Iterable<[number, string]> {
   for (const [at, shard] of addable.split(summary).entries()) {
     if (shard === undefined) continue;
-    const piece: Piece<Shard> = { shard, ...(at === 0 && warnings.total) };
+    const piece: Piece<Shard> = { shard, ...(at === 0 && { ...warnings.total, sample: sample.total }) };
     yield [at, asciiJson(piece)];
   }
 }
@@ -103,11 +106,13 @@ export async function addPieces<Summary, Shard>(
   pieces: Iterable<string> | AsyncIterable<string>,
 ): Promise<Total<Summary>> {
   const warnings = new WarningTally();
+  const sample = new RepeatSample({ isPart: true });
   let parts: Summary[] = [];
   for await (const line of pieces) {
     const piece: Piece<Shard> = JSON.parse(line);
     warnings.add(piece);
+    if (piece.sample !== undefined) sample.merge(piece.sample);
     if (parts.push(addable.parse(piece.shard)) > PIECES_A_BATCH) parts = [addable.add(parts)];
   }
-  return { summary: addable.add(parts), warnings };
+  return { summary: addable.add(parts), warnings, sample };
 }

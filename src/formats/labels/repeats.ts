@@ -1,7 +1,6 @@
 import type { Row } from '../../base/documents.js';
 import { checkLimit } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
-import { rowsByText } from '../../learn/data/long-form.js';
 import type { ParsedRow } from '../pipeline/rows.js';
 
 const HELD_LIMIT = {
@@ -18,7 +17,8 @@ export class RepeatMerger {
   #characters = 0;
 
   constructor(sample: readonly Row[]) {
-    this.#usesIds = rowsByText(sample).some(([first, second]) => first.id === second?.id);
+    const keys = sample.filter(({ text }) => text !== '').map(({ id, text }) => `${id}\n${text}`);
+    this.#usesIds = new Set(keys).size < keys.length;
   }
 
   add(row: ParsedRow): void {

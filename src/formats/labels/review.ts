@@ -7,20 +7,20 @@ import { listed, quoted } from '../../base/phrases.js';
 import { combineRules } from '../../base/relabelling/rules.js';
 import { option } from '../../base/remedies.js';
 import type { ColumnChoices } from '../../base/source.js';
-import { isLongForm } from '../../learn/data/long-form.js';
 import { attempt } from '../detect/attempt.js';
 import { SAMPLE_RECORDS } from '../detect/line-formats.js';
 import type { ReadSettings } from '../options.js';
 import { BLOCK_BYTES, type Block, bytesIn, rowsIn } from '../pipeline/blocks.js';
-import { decoderOf, parseBlock } from '../pipeline/parse-block.js';
+import { decoderOf, parseBlock, readableRows } from '../pipeline/parse-block.js';
 import { WarningTally } from '../pipeline/parse-warnings.js';
 import type { Needs, ParsedRow } from '../pipeline/rows.js';
 import { sliceBlock } from '../pipeline/split-block.js';
 import { type Dialect, splitCells } from '../table/delimited.js';
 import type { TableSchema } from '../table/rows.js';
 import { isTotal } from '../table/totals.js';
-import { LabelCheck } from './block-labels.js';
+import { LabelCheck, type LabelsMet } from './block-labels.js';
 import { findJoining } from './joined.js';
+import { RepeatSample } from './long-form.js';
 import { RepeatMerger } from './repeats.js';
 
 export interface ReviewOptions extends Controls {
@@ -35,6 +35,8 @@ export interface ReviewOptions extends Controls {
 
 /** The rules under which rows keep their labels as written. */
 export const AS_WRITTEN: Block['labelRules'] = { exactLabels: true, blank: 'unlabelled' };
+
+export const asWritten = (block: Block): Block => ({ ...block, labelRules: AS_WRITTEN });
 
 export function labelRulesOf(
   settings: ColumnChoices & Partial<Pick<ReadSettings, 'blank'>>,
@@ -76,6 +78,41 @@ function checkFastTextCommas(labels: readonly string[], { file }: Block): void {
   throw new BagwiseError('bad-input', `most labels hold a comma: ${listed(withComma, 3)}. ${remedy}`, { file });
 }
 
+/** The mark between the labels of a cell, if the labels of an input's first rows clearly have one. */
+function separatorOf(
+  first: Block,
+  labels: string[],
+  known: ReadonlySet<string>,
+  hasLists: boolean,
+): string | undefined {
+  if (!('schema' in first) || first.schema.format === 'lines') return undefined;
+  if (first.schema.labelSeparator || first.labelRules?.exactLabels) return undefined;
+  const isFastText = first.schema.format === 'fasttext';
+  if (hasLists && !isFastText && !labels.every((label) => label.startsWith('['))) return undefined;
+  const joining = findJoining(labels, [...known]);
+  if (joining?.isClear) return joining.separator;
+  const unknown = labels.filter((label) => !known.has(label));
+  if (isFastText) checkFastTextCommas(unknown, first);
+  return undefined;
+}
+
+/** The rows of an input's first records, their labels, and the number of those records. */
+async function firstRowsOf(
+  blocks: readonly Block[],
+): Promise<{ rows: ParsedRow[]; labels: LabelsMet[]; records: number }> {
+  const first = { rows: [] as ParsedRow[], labels: [] as LabelsMet[], records: 0 };
+  for (const block of blocks) {
+    const wanted = Math.min(rowsIn(block), SAMPLE_RECORDS - first.records);
+    if (wanted === 0) continue;
+    const parsed = await readableRows(wanted < rowsIn(block) ? sliceBlock(block, 0, wanted) : block);
+    if (parsed === undefined) break;
+    first.rows.push(...parsed.entries);
+    first.labels.push(...(parsed.warnings.labels ?? []));
+    first.records += wanted;
+  }
+  return first;
+}
+
 /** The cells of a table's record, and its line. */
 function recordAt(block: Block, index: number): { cells: readonly string[]; line: number } | undefined {
   if (!('schema' in block) || block.schema.format !== 'table') return undefined;
@@ -85,21 +122,57 @@ function recordAt(block: Block, index: number): { cells: readonly string[]; line
   return cells && { cells, line: records.firstLine + records.spans[3 * index + 2] };
 }
 
+/** Takes blocks whose texts have a row for each label, and at the end gives each text once. */
+class Merging {
+  readonly #merger: RepeatMerger;
+  readonly #tally = new WarningTally();
+
+  constructor(
+    private readonly first: Block,
+    firstRows: readonly ParsedRow[],
+    private readonly options: ReviewOptions,
+  ) {
+    this.#merger = new RepeatMerger(firstRows);
+  }
+
+  async take(block: Block): Promise<void> {
+    const { needs, settings } = this.options;
+    const { entries, warnings } = await parseBlock(asWritten(block), { needs, skipBadRows: settings.skipBadRows });
+    this.#tally.add(warnings);
+    for (const row of entries) this.#merger.add(row);
+  }
+
+  finish(): Iterable<Block> {
+    this.#tally.report(this.options);
+    return blocksOfRows(this.#merger.rows, { ...this.first, layout: { ...this.first.layout, listsLabels: true } });
+  }
+}
+
+/** What the inputs of a pass share. */
+interface Shared {
+  /** The labels of the model and of earlier inputs. */
+  readonly known: Set<string>;
+  /** Of the inputs that are not merged. A text's rows may lie in several, as in a table with a part for each label. */
+  sample?: RepeatSample;
+  /** Of all inputs, if the user asked for it. */
+  merging?: Merging;
+}
+
 /** One input's blocks. They are held back until there are enough rows to judge by. */
 class InputReview {
   #held: Block[] | undefined = [];
   #separator: string | undefined;
-  #merger: RepeatMerger | undefined;
-  #last: Block | undefined;
+  #merging: Merging | undefined;
+  #sample: RepeatSample | undefined;
+  /** How many of the coming rows are in `#sample` already. */
+  #sampled = 0;
   /** The labels of the first rows, but for those of a row that looks like a total. */
   #labels = new Set<string>();
-  readonly #tally = new WarningTally();
 
   constructor(
     readonly file: string,
     private readonly options: ReviewOptions,
-    /** The labels of the model and of earlier inputs. This input adds its own. */
-    private readonly known: Set<string>,
+    private readonly shared: Shared,
   ) {}
 
   async *take(block: Block): AsyncIterable<Block> {
@@ -113,9 +186,7 @@ class InputReview {
 
   async *finish(): AsyncIterable<Block> {
     yield* this.#release();
-    if (this.#merger === undefined || this.#last === undefined) return;
-    this.#tally.report(this.options);
-    yield* blocksOfRows(this.#merger.rows, { ...this.#last, layout: { ...this.#last.layout, listsLabels: true } });
+    if (this.#merging !== this.shared.merging) yield* this.#merging?.finish() ?? [];
   }
 
   async *#release(): AsyncIterable<Block> {
@@ -126,73 +197,44 @@ class InputReview {
     for (const block of held) yield* this.#pass(block);
   }
 
-  /** The first rows. What is wrong with them is left for the reading proper to report. */
-  async #sample(blocks: readonly Block[], check?: LabelCheck): Promise<ParsedRow[]> {
-    const options = { needs: { labels: this.options.needs.labels, fields: false }, skipBadRows: true };
-    const rows: ParsedRow[] = [];
-    for (const block of blocks) {
-      const wanted = Math.min(rowsIn(block), SAMPLE_RECORDS - rows.length);
-      if (wanted === 0) continue;
-      const part = wanted < rowsIn(block) ? sliceBlock(block, 0, wanted) : block;
-      const parsed = await parseBlock(check ? part : { ...part, labelRules: AS_WRITTEN }, options).catch(
-        (error: unknown) => {
-          if (!(error instanceof BagwiseError)) throw error;
-        },
-      );
-      if (parsed === undefined) break;
-      rows.push(...parsed.entries);
-      for (const met of parsed.warnings.labels ?? []) check?.add(met);
-    }
-    return rows;
-  }
-
   async #decide(held: readonly Block[]): Promise<void> {
-    const { settings, remembered, needs } = this.options;
     const [first] = held;
-    const rows = (await this.#sample(held)).filter(
-      ({ text, labels = [] }) => !isTotal([text]) && !isTotal([...labels, text]),
-    );
+    const { rows: all, records } = await firstRowsOf(held.map(asWritten));
+    const rows = all.filter(({ text, labels = [] }) => !isTotal([text]) && !isTotal([...labels, text]));
     this.#labels = new Set(rows.flatMap(({ labels }) => labels ?? []));
-    const labels = [...this.#labels];
-    const schema = 'schema' in first && first.schema.format !== 'lines' ? first.schema : undefined;
-    const isFastText = schema?.format === 'fasttext';
     const hasLists = first.layout.listsLabels || rows.some((row) => (row.labels?.length ?? 0) > 1);
-    if (
-      schema &&
-      !schema.labelSeparator &&
-      !first.labelRules?.exactLabels &&
-      (isFastText || !hasLists || labels.every((label) => label.startsWith('[')))
-    ) {
-      const joining = findJoining(labels, [...this.known]);
-      if (joining?.isClear) this.#separator = joining.separator;
-      else if (isFastText)
-        checkFastTextCommas(
-          labels.filter((label) => !this.known.has(label)),
-          first,
-        );
-    }
+    this.#separator = separatorOf(first, [...this.#labels], this.shared.known, hasLists);
     if (this.#separator !== undefined)
       inform(this.options, `${this.file}: labels are split at ${quoted(this.#separator)}`);
-    else for (const label of labels) this.known.add(label);
+    else for (const label of this.#labels) this.shared.known.add(label);
 
     // A job that prints rows as it goes should not print any before it asks.
-    if (needs.labels !== 'required') {
+    if (this.options.needs.labels !== 'required') {
       const check = new LabelCheck();
-      await this.#sample(
-        held.map((block) => withSeparator(block, this.#separator)),
-        check,
-      );
+      for (const met of (await firstRowsOf(held.map((block) => withSeparator(block, this.#separator)))).labels)
+        check.add(met);
       check.check();
     }
-    const repeats = settings.repeats ?? remembered?.repeats;
-    if (needs.everyRow || needs.labels === 'named' || repeats === 'keep') return;
-    if (repeats === undefined && (hasLists || this.#separator !== undefined || !isLongForm(rows))) return;
-    this.#merger = new RepeatMerger(rows);
-    if (repeats === undefined)
-      inform(
-        this.options,
-        `${this.file}: the rows of each text are merged. ${option('repeats', 'keep')} keeps them apart`,
-      );
+    this.#decideOnRepeats(first, rows, records, hasLists || this.#separator !== undefined);
+  }
+
+  #decideOnRepeats(first: Block, rows: readonly ParsedRow[], records: number, hasLists: boolean): void {
+    const { options, shared } = this;
+    const repeats = options.settings.repeats ?? options.remembered?.repeats;
+    if (options.needs.everyRow || options.needs.labels === 'named' || repeats === 'keep') return;
+    if (repeats === 'merge') {
+      this.#merging = shared.merging ??= new Merging(first, rows, options);
+      return;
+    }
+    const sample = new RepeatSample().addAll(rows);
+    if (!hasLists && sample.isLongForm) {
+      this.#merging = new Merging(first, rows, options);
+      inform(options, `${this.file}: the rows of each text are merged. ${option('repeats', 'keep')} keeps them apart`);
+      return;
+    }
+    if (!hasLists) sample.check();
+    if (shared.sample === undefined) this.#sampled = records;
+    this.#sample = shared.sample ??= sample;
   }
 
   /** A block without the totals at its end. A text "total" under one of the file's labels is an ordinary row. */
@@ -211,15 +253,10 @@ class InputReview {
 
   async *#pass(given: Block): AsyncIterable<Block> {
     const block = withSeparator(this.#withoutTotals(given), this.#separator);
-    if (this.#merger === undefined) return yield block;
-    this.#last ??= block;
-    const { needs, settings } = this.options;
-    const { entries, warnings } = await parseBlock(
-      { ...block, labelRules: AS_WRITTEN },
-      { needs, skipBadRows: settings.skipBadRows },
-    );
-    this.#tally.add(warnings);
-    for (const row of entries) this.#merger.add(row);
+    if (this.#merging !== undefined) return await this.#merging.take(block);
+    await this.#sample?.addSome(asWritten(block), this.#sampled);
+    this.#sampled = Math.max(0, this.#sampled - rowsIn(block));
+    yield block;
   }
 }
 
@@ -228,7 +265,7 @@ export async function* reviewLabels(blocks: AsyncIterable<Block>, options: Revie
   const { settings, needs, remembered } = options;
   if (needs.labels === 'unused' || needs.rawNames !== undefined) return yield* blocks;
   const labelRules = options.labelRules ?? labelRulesOf(settings, needs, remembered);
-  const known = new Set(remembered?.knownLabels);
+  const shared: Shared = { known: new Set(remembered?.knownLabels) };
   let review: InputReview | undefined;
   for await (const given of blocks) {
     const block = { ...given, labelRules };
@@ -237,8 +274,10 @@ export async function* reviewLabels(blocks: AsyncIterable<Block>, options: Revie
       yield* review.finish();
       review = undefined;
     }
-    if (hasOwnLabels) review ??= new InputReview(block.file, options, known);
+    if (hasOwnLabels) review ??= new InputReview(block.file, options, shared);
     yield* review?.take(block) ?? [block];
   }
   if (review !== undefined) yield* review.finish();
+  shared.sample?.check();
+  yield* shared.merging?.finish() ?? [];
 }

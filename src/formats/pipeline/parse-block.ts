@@ -163,3 +163,13 @@ export async function parseBlock(
     entry.own ? entry : { ...entry, own: impliedColumns(entry, block.layout) };
   return { entries: entries.map(withOwn), warnings };
 }
+
+/** A block's texts and labels, for a look at the data. What is wrong with them is left for the reading proper to report. */
+export async function readableRows(block: Block): Promise<Awaited<ReturnType<typeof parseBlock>> | undefined> {
+  try {
+    return await parseBlock(block, { needs: { labels: 'optional', fields: false }, skipBadRows: true });
+  } catch (error) {
+    if (error instanceof BagwiseError) return undefined;
+    throw error;
+  }
+}

@@ -27,6 +27,18 @@ export function sliceBlock(whole: Block, from: number, to: number): Block {
   return { ...block, records: block.records.slice(from, to), lines: block.lines.slice(from, to) };
 }
 
+/** The rows at these positions. They keep their lines, but not their numbers. */
+export function pickRows(block: Block, positions: readonly number[]): Block {
+  const from = <Item>(items: readonly Item[]): Item[] => positions.map((at) => items[at]);
+  if (block.kind === 'rows') return { ...block, rows: from(block.rows) };
+  if (block.kind === 'documents') return { ...block, documents: from(block.documents) };
+  if (block.kind === 'records') return { ...block, records: from(block.records), lines: from(block.lines) };
+  const spans = new Int32Array(3 * positions.length).map(
+    (_, at) => block.records.spans[3 * positions[Math.floor(at / 3)] + (at % 3)],
+  );
+  return { ...block, records: { ...block.records, spans } };
+}
+
 /** Cuts a block into parts of about `bytes` bytes, so that threads can share slow work on a small input. */
 export function splitBlock(block: Block, bytes: number): Block[] {
   const rows = rowsIn(block);

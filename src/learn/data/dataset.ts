@@ -18,7 +18,6 @@ import { usesFields } from '../../text/options.js';
 import { findGroups, type Groups } from '../folds/groups.js';
 import { checkVocabulary, isCountRecipe, type Recipe } from '../recipe.js';
 import { checkLabels, checkRows, labelFilter } from './checks.js';
-import { checkLongForm } from './long-form.js';
 import { checkRoleColumns, type RowRoles, roleColumns, rolesOf } from './row-roles.js';
 
 export interface LabelledRow extends Row, RowRoles {
@@ -118,7 +117,6 @@ export async function readRows(
   };
   await withLabelRules(source, recipe).scan(collectJob, undefined, { ...controls, ...needs, onOutput });
   checkRows(rows.length, skipped, controls);
-  if (source.columns.repeats === undefined) checkLongForm(rows);
   return (recipe.exactLabels ?? source.columns.exactLabels) ? rows : withOneSpelling(rows, recipe, controls);
 }
 
