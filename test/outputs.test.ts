@@ -1,5 +1,5 @@
 // The one rule for every file that is written: what it may replace, and who may read it.
-import { chmodSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { train } from '../src/index.js';
@@ -45,6 +45,31 @@ it('replaces a file of another kind with --force, but never an input', () => {
   output(['predict', 'm', 'a.csv', '-o', 'b.csv', '--force']);
   expect(readFileSync(path('b.csv'), 'utf8')).toMatch(/^text,label,predicted/);
   expect(run(['predict', 'm', 'a.csv', '-o', 'a.csv', '--force']).stderr).toContain('is also an input');
+});
+
+it("spares data in the form of convert's output, and an output that was edited", () => {
+  const own = '{"id":"1","text":"mine","label":"a"}\n';
+  const { run, output, path } = workspace({ 'a.csv': CSV, 'b.csv': 'text\nother\n', 'own.jsonl': own });
+  const convert = (input, name) => run(['convert', input, '-o', name]).status;
+  /** As an editor would, but at a time that cannot be the stamp by chance. */
+  const save = (name, content) => {
+    writeFileSync(path(name), content);
+    utimesSync(path(name), 1e9, 1e9);
+  };
+  save('own.jsonl', own);
+  expect([convert('a.csv', 'own.jsonl'), readFileSync(path('own.jsonl'), 'utf8')]).toEqual([2, own]);
+
+  expect([convert('b.csv', 'out.jsonl'), convert('a.csv', 'out.jsonl')]).toEqual([0, 0]);
+  const converted = output(['convert', 'a.csv']);
+  expect(readFileSync(path('out.jsonl'), 'utf8')).toBe(converted);
+  for (const [content, status] of [
+    [converted, 0],
+    [converted.replace('l0', 'l1'), 2],
+    [converted + own, 2],
+  ]) {
+    save('out.jsonl', content);
+    expect([convert('a.csv', 'out.jsonl'), readFileSync(path('out.jsonl'), 'utf8')]).toEqual([status, content]);
+  }
 });
 
 it('holds saveModel to the same rule', async () => {

@@ -1,3 +1,4 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { BagwiseError } from '../../base/errors.js';
 import { option } from '../../base/remedies.js';
@@ -6,6 +7,7 @@ import type { Produce } from './atomic-write.js';
 import { isReplaceable, type OutputKind } from './output-kinds.js';
 import { modeWithin } from './output-mode.js';
 import { checkOutputPath, isStream, statOrNothing } from './output-path.js';
+import { hasStamp, stamp } from './output-stamp.js';
 
 export type Write = (lines: string | Uint8Array) => void | Promise<void>;
 
@@ -22,20 +24,33 @@ interface OutputRules {
  */
 export class OutputFile {
   readonly path: string;
+  readonly #kind: OutputKind;
   readonly #inputs: readonly string[];
+  /** The file that is there may be someone's data, so only the same bytes may replace it. */
+  readonly #mustRepeat: boolean = false;
 
   /** Refuses a path that may not be written. */
   constructor(path: string, kind: OutputKind, { inputs, force }: OutputRules) {
     this.path = path;
+    this.#kind = kind;
     this.#inputs = inputs;
     checkOutputPath(path, inputs);
+    if (force || !this.#isThere() || isStream(path)) return;
     try {
-      if (force || !this.#isThere() || isStream(path) || isReplaceable(path, kind)) return;
+      this.#mustRepeat = kind.isLikeData === true && statSync(path).size > 0 && !hasStamp(path);
+      if (isReplaceable(path, kind)) return;
     } catch (error) {
       throw systemError(error, path);
     }
-    const remedy = `Choose another path, or pass ${option('force', true)} to replace it.`;
-    throw new BagwiseError('bad-option', `${path} exists and is not ${kind.name}, so it would be lost. ${remedy}`);
+    throw this.#wouldBeLost();
+  }
+
+  #wouldBeLost(): BagwiseError {
+    const problem = `${this.path} exists and is not ${this.#kind.name}, so it would be lost.`;
+    return new BagwiseError(
+      'bad-option',
+      `${problem} Choose another path, or pass ${option('force', true)} to replace it.`,
+    );
   }
 
   #isThere(): boolean {
@@ -54,10 +69,28 @@ export class OutputFile {
     // Gzip members may follow one another, so each piece is packed by itself.
     const pack = /\.gz$/i.test(this.path) ? gzipSync : (lines: string | Uint8Array) => lines;
     let result!: Result;
-    await this.write(async (append) => {
+    const producePacked = async (append: Write): Promise<void> => {
       await append(pack(''));
       result = await produce((text) => append(pack(text)));
-    });
+    };
+    await (this.#mustRepeat ? this.#checkRepeats(producePacked) : this.write(producePacked));
+    if (this.#kind.isLikeData && !this.#mustRepeat && !isStream(this.path)) stamp(this.path);
     return result;
+  }
+
+  /** Leaves the file as it is, and stops at the first difference between it and what would be written. */
+  async #checkRepeats(produce: (write: Write) => Promise<void>): Promise<void> {
+    const file = openSync(this.path, 'r');
+    const compare = (piece: string | Uint8Array): void => {
+      const wanted = Buffer.from(piece);
+      const found = Buffer.alloc(wanted.length);
+      if (readSync(file, found) < wanted.length || !found.equals(wanted)) throw this.#wouldBeLost();
+    };
+    try {
+      await produce(compare);
+      if (readSync(file, Buffer.alloc(1)) > 0) throw this.#wouldBeLost();
+    } finally {
+      closeSync(file);
+    }
   }
 }

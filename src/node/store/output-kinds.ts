@@ -8,6 +8,8 @@ export interface OutputKind {
   readonly name: string;
   /** `head` is the start of the file, unpacked, with at least its whole first line. */
   recognises(head: Buffer): boolean;
+  /** People's own data can have the very same form, so the form does not show that a file is an earlier output. */
+  readonly isLikeData?: boolean;
 }
 
 /** A first line is usually short, but may hold a whole document. */
@@ -108,6 +110,7 @@ function isConverted(line: string): boolean {
 }
 
 export const CONVERTED_FILE: OutputKind = {
-  name: 'an output of convert',
+  name: 'an untouched output of convert',
+  isLikeData: true,
   recognises: (head) => head.includes('\n') && linesOf(head).every(isConverted),
 };
