@@ -1,11 +1,12 @@
 // A damaged model, with its checksum repaired, must be refused as damaged or else work in every way.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { train } from '../../src/learn/train.ts';
 import { fromSections, pack, toSections, unpack } from '../../src/model/file/container.ts';
 import { load } from '../../src/model/load.ts';
 import { METHODS } from '../../src/model/model-data.ts';
-import { loadModel } from '../../src/node/store/model-files.ts';
-import { mutated } from './mutate.js';
+import { loadTiny } from '../../test/support/tiny-encoder.ts';
+import { mutated, mutatedJson } from './mutate.js';
 
 const TEXTS = ['Win FREE cash, win now', 'lunch at the café?', '免费 prize 🎉', 'call me at 5', 'cash or card'];
 const LABELS = ['a', 'b', 'c'];
@@ -16,43 +17,24 @@ const ONE = Array.from({ length: 30 }, (_, at) => ({
 }));
 const MANY = ONE.map(({ label: _, ...example }, at) => ({ ...example, labels: LABELS.slice(at % 4, 1 + (at % 5)) }));
 
+const encoder = await loadTiny();
+
 const RECIPES = [
   ...METHODS.flatMap((method) => [
     [ONE, { method }],
     [MANY, { method }],
   ]),
   [ONE, { method: 'auto', precision: 0.8, fields: 'from', rules: 'loud: /[A-Z]{4}/' }],
+  [ONE, { method: 'svm', outside: 'c', recall: 'a=0.9', minFamiliarity: 0.1, remove: 'me', markdown: true }],
+  [ONE, { method: 'binary', rename: 'a=d', excludeLabels: 'b', stripAccents: true }],
+  [ONE, { encoder }],
+  [MANY, { encoder }],
   [ONE, { method: 'multinomial', vocabulary: 'per-label', ngrams: '1-2', chars: '2-3' }],
   [ONE, { method: 'bernoulli', select: 'mi:3', oneVsRest: true, minCount: 2 }],
   [ONE, { method: 'complement', calibrate: true, stem: 'english', stopWords: ['the'], tokenPattern: '\\S+' }],
 ];
 
-const VALUES = [
-  ...[undefined, null, true, false, 0, -1, 1, 2, 0.5, 8, 1e-320, 1e-100, 1e100, -1e100, 1e308, 2 ** 32, 2 ** 53 - 1],
-  ...['', ' ', 'a', '1', '(', '__proto__', 'constructor', '\ud800', 'chi2:1', 'per-label', 'uniform', ...METHODS],
-  ...[[], [0, 0], [1, 8], [0, 0, 0], ['a'], [[]], {}, { toString: 1 }, [{ toString: 1 }]],
-];
 const NUMBERS = [[0], [1], [127], [255, 255, 3], [255, 255, 255, 255, 15], [...Array(7).fill(255), 15], [128, 0]];
-
-/** Every place in a JSON value, as its holder and key. */
-function placesIn(value) {
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])]);
-}
-
-const parse = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
-
-/** Puts in an odd value, or what another model has under the same key or any other. */
-function mutatedHeader(section, other, dice) {
-  const header = parse(section);
-  for (let edits = dice.pick([1, 1, 2, 3]); edits > 0; edits--) {
-    const [holder, key] = dice.pick(placesIn(header));
-    const [otherHolder, otherKey] = dice.pick(placesIn(parse(other)));
-    if (dice.below(4) > 0) holder[key] = structuredClone(dice.pick(VALUES));
-    else dice.pick([holder, header])[dice.pick([key, otherKey])] = otherHolder[otherKey];
-  }
-  return new TextEncoder().encode(JSON.stringify(header));
-}
 
 /** Damages one part of one section. A section's first part is its header, if it starts as JSON does. */
 function damaged(sections, others, dice) {
@@ -66,7 +48,7 @@ function damaged(sections, others, dice) {
   if (choice === 0)
     return { ...sections, [name]: parts.toSpliced(at, dice.below(2), ...otherParts.slice(at, at + dice.below(3))) };
   if (choice < 4 && hasHeaders)
-    return { ...sections, [name]: parts.with(0, mutatedHeader(parts[0], otherParts[0], dice)) };
+    return { ...sections, [name]: parts.with(0, mutatedJson(parts[0], otherParts[0], dice)) };
   return { ...sections, [name]: parts.with(at, mutated(parts[at], dice, NUMBERS)) };
 }
 
@@ -80,7 +62,7 @@ async function exercise(model) {
   }
   assert(!Number.isNaN(model.explain(ONE[0]).margin), 'a margin is NaN');
   model.describe();
-  assert.deepEqual(answersOf(await load(model.toBytes())), answers, 'saving changes the answers');
+  assert.deepEqual(answersOf(await load(model.toBytes(), { encoder })), answers, 'saving changes the answers');
   if (!model.open) return;
   model.learn(ONE[0]);
   model.unlearn(ONE[0]);
@@ -91,8 +73,8 @@ export async function modelCases() {
   for (const [examples, options] of RECIPES)
     models.push(toSections(unpack((await train(examples, options)).toBytes())));
   async function check(path) {
-    const model = await loadModel(path).catch((error) => {
-      if (!['bad-model', 'newer-model'].includes(error.code)) throw error;
+    const model = await load(readFileSync(path), { encoder }).catch((error) => {
+      if (!['bad-model', 'newer-model', 'mismatch'].includes(error.code)) throw error;
     });
     if (model === undefined) return 'refused';
     await exercise(model);

@@ -1,5 +1,6 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
+import { METHODS } from '../../src/model/model-data.ts';
 
 export class Dice {
   constructor(seed) {
@@ -41,4 +42,30 @@ export function mutated(original, dice, words) {
     bytes = Buffer.concat([bytes.subarray(0, at), pieces, bytes.subarray(at + taken)]);
   }
   return bytes;
+}
+
+const VALUES = [
+  ...[undefined, null, true, false, 0, -1, 1, 2, 0.5, 8, 1e-320, 1e-100, 1e100, -1e100, 1e308, 2 ** 32, 2 ** 53 - 1],
+  ...['', ' ', 'a', '1', '(', '__proto__', 'constructor', '\ud800', 'chi2:1', 'per-label', 'uniform', ...METHODS],
+  ...[[], [0, 0], [1, 8], [0, 0, 0], ['a'], [[]], {}, { toString: 1 }, [{ toString: 1 }]],
+];
+
+/** Every place in a JSON value, as its holder and key. */
+function placesIn(value) {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])]);
+}
+
+const parse = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
+
+/** Puts in an odd value, or what the `other` file has under the same key or any other. */
+export function mutatedJson(bytes, other, dice) {
+  const value = parse(bytes);
+  for (let edits = dice.pick([1, 1, 2, 3]); edits > 0; edits--) {
+    const [holder, key] = dice.pick(placesIn(value));
+    const [otherHolder, otherKey] = dice.pick(placesIn(parse(other)));
+    if (dice.below(4) > 0) holder[key] = structuredClone(dice.pick(VALUES));
+    else dice.pick([holder, value])[dice.pick([key, otherKey])] = otherHolder[otherKey];
+  }
+  return new TextEncoder().encode(JSON.stringify(value));
 }

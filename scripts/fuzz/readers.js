@@ -4,13 +4,15 @@ import { gzipSync } from 'node:zlib';
 import { unzipSync, zipSync } from 'fflate';
 import { BagwiseError } from '../../src/base/errors.ts';
 import { scorePairs } from '../../src/evaluate/score/score.ts';
+import { Answers } from '../../src/labelling/session/answers.ts';
+import { Journal } from '../../src/labelling/store/journal.ts';
 import { train } from '../../src/learn/train.ts';
 import { convert } from '../../src/node/files/convert.ts';
 import { predictFiles } from '../../src/node/files/predict-files.ts';
 import { openFiles } from '../../src/node/files/read.ts';
 import { recipeOptionsOf } from '../../src/node/files/recipe-files.ts';
 import { readPairs } from '../../src/node/files/score-files.ts';
-import { mutated } from './mutate.js';
+import { mutated, mutatedJson } from './mutate.js';
 import { SAMPLES, WORDS } from './samples.js';
 
 const EXAMPLES = ['ham', 'spam'].map((label) => ({ text: `some ${label}`, label }));
@@ -42,8 +44,18 @@ async function useAsData(path, options, form) {
   await predictFiles(model, open(), { form, multiLabel: false }, form === 'jsonl' ? checkLines : () => {});
 }
 
+async function replay(path) {
+  const journal = await Journal.open(path);
+  await journal.close();
+  new Answers(
+    { given: new Map([[0, ['ham']]]), rowOf: (key) => Number(key) || undefined },
+    journal.entries,
+  ).labelCounts();
+}
+
 async function use(name, path, options, dice) {
   if (name.endsWith('.rules')) await train(EXAMPLES, await recipeOptionsOf({ method: 'binary', rules: path }));
+  else if (name.endsWith('.journal')) await replay(path);
   else if (!name.startsWith('score')) await useAsData(path, options, dice.pick(['jsonl', 'jsonl', 'csv']));
   else await scorePairs(readPairs(path, dice.pick([undefined, undefined, path]), options), {});
 }
@@ -58,6 +70,13 @@ function mutatedInside(bytes, dice) {
 function damaged(name, dice) {
   const sample = SAMPLES[name];
   if (/\.(xlsx|docx|zip)$/.test(name) && dice.below(4) > 0) return mutatedInside(sample, dice);
+  // Damage to the bytes seldom leaves JSON well formed, and so seldom reaches what reads its layout.
+  if (/\.(jsonl?|journal)$/.test(name) && dice.below(2) === 0) {
+    const lines = name.endsWith('.json') ? [sample] : sample.trimEnd().split('\n');
+    const at = dice.below(lines.length);
+    const line = Buffer.from(lines[at]);
+    return Buffer.from(`${lines.with(at, Buffer.from(mutatedJson(line, line, dice))).join('\n')}\n`);
+  }
   return mutated(dice.below(40) === 0 ? gzipSync(sample) : sample, dice, WORDS);
 }
 

@@ -1,4 +1,4 @@
-// Fuzzes the readers, the fast path or the model loader: npm run fuzz -- readers|fast-path|models [--minutes 10] [--from CASE]
+// Fuzzes whatever parses a file: npm run fuzz -- readers|fast-path|models|encoders [--minutes 10] [--from CASE]
 // A case's number decides its input, so `--from CASE --minutes 0` replays it.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -14,8 +14,8 @@ const { positionals, values } = parseArgs({
   options: { minutes: { type: 'string', default: '10' }, from: { type: 'string', default: '0' } },
 });
 const [target] = positionals;
-if (!['readers', 'fast-path', 'models'].includes(target))
-  throw new Error('Name what to fuzz: readers, fast-path or models.');
+if (!['readers', 'fast-path', 'models', 'encoders'].includes(target))
+  throw new Error('Name what to fuzz: readers, fast-path, models or encoders.');
 
 // Under dist/, the bundle finds the packages that it imports, and the script of the PDF reader's process.
 const folder = mkdtempSync(resolve('dist/.fuzz-'));

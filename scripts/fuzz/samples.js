@@ -11,6 +11,7 @@ const ROWS = [
 ];
 
 const each = (write) => ROWS.map(write).join('');
+const jsonLines = (shape) => each((row) => `${JSON.stringify(shape(row))}\n`);
 const flat = (text) => text.replace('\n', ' ');
 const escaped = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 const rows = (mark) => each(({ id, text, label }) => `${[id, `"${text.replaceAll('"', '""')}"`, label].join(mark)}\n`);
@@ -37,6 +38,18 @@ const story = ({ id, text, label }) => `<REUTERS TOPICS="YES" LEWISSPLIT="TRAIN"
 <TOPICS><D>${label}</D></TOPICS><TEXT>&#2;<BODY>${escaped(text)}</BODY></TEXT>
 </REUTERS>\n`;
 
+const JOURNAL = [
+  { kind: 'bagwise journal', version: 1, id: 'a' },
+  { type: 'labels', labels: ['ham'] },
+  { type: 'add', label: 'spam' },
+  { type: 'answer', row: '1', labels: ['spam'], origin: 'random' },
+  { type: 'answer', row: '2', labels: null, origin: 'random' },
+  { type: 'rename', from: 'ham', to: 'spam' },
+  { type: 'undo', entry: 3 },
+  { type: 'estimate', labelled: 1, interval: [0, 1] },
+  { type: 'table', digest: 'ab' },
+];
+
 const FEATURES = { label: { _type: 'ClassLabel', names: ['ham', 'spam'] } };
 
 /** The start of a CSV file, as the zstd command packs it. */
@@ -53,6 +66,45 @@ export const SAMPLES = {
   'fasttext.txt': each(({ text, label }) => `__label__${label} ${flat(text)}\n`),
   'a.jsonl': each((row) => `${JSON.stringify({ ...row, labels: [row.label], fields: { to: 'me' } })}\n`),
   'a.json': JSON.stringify(ROWS, null, 1),
+  'columns.json': JSON.stringify({
+    text: { ...ROWS.map(({ text }) => text) },
+    label: { ...ROWS.map(({ label }) => label) },
+  }),
+  'split.json': JSON.stringify({ columns: Object.keys(ROWS[0]), data: ROWS.map(Object.values) }),
+  'splits.json': JSON.stringify({ version: 1, data: { train: ROWS } }),
+  'intents.json': JSON.stringify({
+    intents: ROWS.map(({ text, label }) => ({ name: label, examples: [{ parts: [{ text }] }, text] })),
+  }),
+  'spacy.json': JSON.stringify([
+    { paragraphs: ROWS.map(({ text, label }) => ({ raw: text, cats: [{ label, value: 1 }] })) },
+  ]),
+  'studio.json': JSON.stringify(
+    ROWS.map(({ id, text, label }) => ({
+      id,
+      data: { text },
+      annotations: [
+        { result: [{ from_name: 'kind', value: id > 1 ? { choices: [label] } : { taxonomy: [[label]] } }] },
+      ],
+    })),
+  ),
+  'pairs.jsonl': jsonLines(({ text, label }) => [text, { cats: { [label]: 1, other: 0 } }]),
+  'chat.jsonl': jsonLines(({ text, label }) => ({
+    messages: [
+      { role: 'user', content: [{ text }] },
+      { role: 'assistant', content: label },
+    ],
+  })),
+  'prodigy.jsonl': jsonLines(({ id, text, label }) => ({
+    text,
+    accept: [label],
+    answer: id > 1 ? 'accept' : 'reject',
+  })),
+  'vectors.jsonl': jsonLines(({ id, text }) => ({ text, labels: [id % 2, 1, 0] })),
+  'nlu.yml': `version: &v "3.1"\nalso: *v\nnlu:\n${each(({ text, label }) => `- intent: ${label}\n  examples: |\n    - [a](b) ${flat(text)}\n`)}---\n{ name: ham, utterances: [hi] }\n`,
+  'lists.csv': `text,labels\n${each(({ id, label }) => `text ${id},"['${label}', ""x""]"\n`)}`,
+  'columns.csv': `text,a,b\n${each(({ id }) => `text ${id},${id % 2},${id > 2}\n`)}`,
+  'long.csv': `text,label\n${each(({ id, label }) => `text ${id},${label}\ntext ${id},all\n`)}`,
+  'a.journal': JOURNAL.map((entry) => `${JSON.stringify(entry)}\n`).join(''),
   'a.xml': `<?xml version="1.0"?>\n<a>${each(({ text, label }) => `<b label="${label}"><text>${escaped(text)}</text><tags><i>x</i></tags></b>\n`)}</a>`,
   'rdf.xml': `<RDF>${each(({ text, label }) => `<Text category="${label}">${escaped(escaped(text))}</Text>\n`)}</RDF>`,
   'a.sgm': `<!DOCTYPE lewis SYSTEM "lewis.dtd">\n${each(story)}`,

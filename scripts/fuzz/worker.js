@@ -3,13 +3,15 @@ import { once } from 'node:events';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import { encoderCase } from './encoders.js';
 import { fastPathCase } from './fast-path.js';
 import { modelCases } from './models.js';
 import { Dice } from './mutate.js';
 import { readerCase } from './readers.js';
 
 const { target, folder, current, until } = workerData;
-const caseOf = target === 'models' ? await modelCases() : { readers: readerCase, 'fast-path': fastPathCase }[target];
+const CASES = { readers: readerCase, 'fast-path': fastPathCase, encoders: encoderCase };
+const caseOf = target === 'models' ? await modelCases() : CASES[target];
 
 for (; ; current[0]++) {
   const { name, bytes, check } = caseOf(new Dice(current[0]));
