@@ -24,7 +24,7 @@ export const DOCUMENT_LIMITS = {
   mailHeaders: { most: 2 ** 21, what: 'bytes of headers in one mail', remedy: 'Check that this is a mail.' },
   mailParts: { most: 10_000, what: 'parts in one mail', remedy: 'Remove this mail.' },
   mailDepth: { most: 256, what: 'levels of parts in one mail', remedy: 'Remove this mail.' },
-  archiveMembers: { most: 1_000_000, what: 'files in a zip archive', remedy: UNPACK },
+  archiveMembers: { most: 250_000, what: 'files in a zip archive', remedy: UNPACK },
   expansion: {
     most: 200,
     what: 'times its own size for a file that unpacks to more than 256 MiB',
@@ -61,6 +61,11 @@ export const DOCUMENT_LIMITS = {
     remedy: 'Delete stray cells far from the table, or save the data as CSV.',
   },
   pdf: { most: 2 ** 28, what: 'bytes in a PDF file', remedy: SPLIT_PDF },
+  pdfExpansion: {
+    most: 100,
+    what: 'times its own size for a PDF file whose pages unpack to more than 32 MiB',
+    remedy: SPLIT_PDF,
+  },
   pdfMemory: { most: 2 ** 30, what: 'bytes of memory for reading one PDF file', remedy: SPLIT_PDF },
   pdfSeconds: { most: 120, what: 'seconds for reading one PDF file', remedy: SPLIT_PDF },
   rowGroupBytes: { most: 2 ** 29, what: 'bytes in a Parquet row group once it is unpacked', remedy: SMALLER_GROUPS },

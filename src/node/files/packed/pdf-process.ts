@@ -1,11 +1,13 @@
 // The process that takes the text out of PDF files. PDF.js unpacks whatever a file holds, with no limit and no pause, so
 // it runs apart from the program, beside a thread that ends the process when it takes too much memory.
 import { isMainThread, Worker } from 'node:worker_threads';
+import { constants, inflateSync } from 'node:zlib';
 import { LIMITS } from '../../../base/limits.js';
 import { DOCUMENT_LIMITS } from '../../../formats/document-limits.js';
 
 export type PdfReply =
-  { readonly text: string } | { readonly failure: 'password' | 'fonts' | 'damage'; readonly reason: string };
+  | { readonly text: string }
+  | { readonly failure: 'password' | 'fonts' | 'damage' | 'expansion'; readonly reason: string };
 
 /** Some Chinese, Japanese and Korean files name one of Adobe's character maps in place of holding their own. */
 let lacksCharacterMap = false;
@@ -17,10 +19,38 @@ class MissingData {
   }
 }
 
+const FREE_EXPANSION = 2 ** 25;
+const ZLIB_START = 0x78;
+
+/** Whether the streams that PDF.js may read unpack to more than the limit. zlib finds that out many times sooner. */
+function expandsVastly(file: Buffer): boolean {
+  let room = Math.max(FREE_EXPANSION, DOCUMENT_LIMITS.pdfExpansion.most * file.length);
+  for (let at = file.indexOf('stream'); at >= 0; at = file.indexOf('stream', at + 1)) {
+    const dictionary =
+      file
+        .toString('latin1', Math.max(0, at - 2000), at)
+        .split(' obj')
+        .at(-1) ?? '';
+    if (!dictionary.trimEnd().endsWith('>>') || /\/(Image|EmbeddedFile)\b/.test(dictionary)) continue;
+    const start = file.indexOf('\n', at) + 1;
+    try {
+      // A stream may be packed more than once.
+      for (let stream = file.subarray(start); stream[0] === ZLIB_START; room -= stream.length) {
+        const maxOutputLength = Math.min(room + 1, DOCUMENT_LIMITS.pdfMemory.most);
+        stream = inflateSync(stream, { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH });
+      }
+    } catch (error) {
+      // A damaged or encrypted stream is for PDF.js to judge.
+      if (error instanceof RangeError) return true;
+    }
+  }
+  return room < 0;
+}
+
 async function textOf(data: Uint8Array): Promise<string> {
   const { getDocumentProxy } = await import('unpdf');
   const options = { verbosity: 0, isEvalSupported: false, useWorkerFetch: false, BinaryDataFactory: MissingData };
-  const pdf = await getDocumentProxy(new Uint8Array(data), options);
+  const pdf = await getDocumentProxy(new Uint8Array(data.buffer, data.byteOffset, data.length), options);
   try {
     let text = '';
     for (let number = 1; number <= pdf.numPages && text.length <= LIMITS.document.most; number++) {
@@ -38,6 +68,8 @@ async function textOf(data: Uint8Array): Promise<string> {
 
 async function replyTo(data: Uint8Array): Promise<PdfReply> {
   lacksCharacterMap = false;
+  if (expandsVastly(Buffer.from(data.buffer, data.byteOffset, data.length)))
+    return { failure: 'expansion', reason: '' };
   try {
     const text = await textOf(data);
     return lacksCharacterMap ? { failure: 'fonts', reason: '' } : { text };

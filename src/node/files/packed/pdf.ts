@@ -6,7 +6,7 @@ import { checkLimit, LIMITS, pastLimit } from '../../../base/limits.js';
 import { DOCUMENT_LIMITS } from '../../../formats/document-limits.js';
 import type { PdfReply } from './pdf-process.js';
 
-const { pdfMemory, pdfSeconds } = DOCUMENT_LIMITS;
+const { pdfExpansion, pdfMemory, pdfSeconds } = DOCUMENT_LIMITS;
 
 /** A process that has finished a file, kept for a moment in case another follows. */
 let idle: { child: ChildProcess; timer: NodeJS.Timeout } | undefined;
@@ -70,6 +70,7 @@ function problemOf(reply: PdfReply): string {
 /** The text of a PDF file's pages, in the order in which it is drawn. */
 export async function pdfText(bytes: Uint8Array): Promise<string> {
   const reply = await ask(bytes);
+  if ('failure' in reply && reply.failure === 'expansion') throw pastLimit(pdfExpansion);
   if (!('text' in reply) || reply.text === '') throw new BagwiseError('bad-row', problemOf(reply));
   checkLimit(reply.text.length, LIMITS.document);
   return reply.text;

@@ -9,8 +9,12 @@ import type { ArchiveMember, RandomAccess } from '../../../formats/bytes/random-
 import { checkExpansion, DOCUMENT_LIMITS } from '../../../formats/document-limits.js';
 
 const PIECE_BYTES = 2 ** 16;
+const WINDOW_BYTES = 2 ** 12;
 
 class Reader extends yauzl.RandomAccessReader {
+  /** The bytes that were read last. The index of an archive is read in many small steps. */
+  #window = { start: 0, bytes: Buffer.alloc(0) };
+
   constructor(private readonly bytes: RandomAccess) {
     super();
   }
@@ -33,9 +37,16 @@ class Reader extends yauzl.RandomAccessReader {
     position: number,
     done: (error: Error | null, length?: number) => void,
   ): void {
-    this.bytes
-      .slice(position, position + length)
-      .then((bytes) => done(null, Buffer.from(bytes).copy(target, offset)), done);
+    this.#bytesAt(position, length).then((bytes) => done(null, bytes.copy(target, offset)), done);
+  }
+
+  async #bytesAt(position: number, length: number): Promise<Buffer> {
+    const { start, bytes } = this.#window;
+    if (position >= start && position + length <= start + bytes.length)
+      return bytes.subarray(position - start, position - start + length);
+    const read = Buffer.from(await this.bytes.slice(position, position + Math.max(length, WINDOW_BYTES)));
+    this.#window = { start: position, bytes: read };
+    return read.subarray(0, length);
   }
 }
 
