@@ -42,6 +42,7 @@ describe('a folder', () => {
     ['a year without labels', { 'd/2023/a.csv': CSV, 'd/2024/a.csv': 'text\nnew\n' }, [...TWO, '-: new']],
     ['a table and its notes', { 'd/README.md': 'About', 'd/notes.pdf': '%PDF-', 'd/a.csv': CSV }, TWO],
     ['texts and their index', { 'd/pos/1': 'good film', 'd/neg/2': 'bad film', 'd/index.csv': CSV }, BY_LABEL],
+    ['texts beside their model', { 'd/pos/1': 'good film', 'd/neg/2': 'bad film', 'd/m.bagwise': '\0' }, BY_LABEL],
     ['labels that start with _', { 'd/_a/1': 'one', 'd/b/2': 'two' }, ['_a: one', 'b: two']],
     [
       'labels named like splits',
@@ -327,6 +328,12 @@ describe('documents', () => {
       'pos: good\tfilm\na & b',
       '-: good\tfilm\na & b',
     ]);
+  });
+
+  it('are refused as a small PDF file that unpacks vastly', async () => {
+    const padded = (length) => ({ 'a.pdf': pdf([`(a) Tj ${' '.repeat(length)}`]) });
+    expect(await rowsIn(padded(2 ** 20), 'a.pdf')).toEqual(['-: a']);
+    await expect(rowsIn(padded(2 ** 25), 'a.pdf')).rejects.toThrow('the limit is 100 times its own size');
   });
 
   it('may be 1,000 elements deep, and no more', async () => {

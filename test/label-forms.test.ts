@@ -203,7 +203,10 @@ describe('a text that is repeated', () => {
 
   it.each([
     ['a tenth are repeated', scattered(long(30_000, 3000))],
-    ['the rows are votes', `text,label\n${times(30_000, (at) => `text ${at % 10_000},${at < 20_000 || at % 2 ? 'a' : 'b'}\n`)}`],
+    [
+      'the rows are votes',
+      `text,label\n${times(30_000, (at) => `text ${at % 10_000},${at < 20_000 || at % 2 ? 'a' : 'b'}\n`)}`,
+    ],
     [
       'a few short texts are common under every label',
       `text,label\n${times(30_000, (at) => `text ${at % 7 ? at : `of many ${Math.floor(3e4 / (1 + ((at * 7919) % 3e4)))}`},${at % 19}\n`)}`,
@@ -219,6 +222,11 @@ describe('a text that is repeated', () => {
     expect(tally(results['repeats=merge'])).toEqual({ a: 10, 'a+b': 30 });
     expect(tally(results['repeats=keep'])).toEqual({ a: 40, b: 30 });
   });
+});
+
+it('looks for joined labels beside an empty list', async () => {
+  expect(tally(await rowsIn('a.csv', table(['a', 'b', 'a;b', '[]'])))).toEqual({ a: 1, b: 1, 'a+b': 1, '': 1 });
+  await expect(rowsIn('a.csv', table(['a', 'a;c', '[]']))).rejects.toThrow('look like several joined');
 });
 
 it('leaves out a total, but not a text "total" under one of the labels', async () => {

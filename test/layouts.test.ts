@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { NESTING_LIMIT } from '../src/formats/json/members.js';
-import { jsonLines } from './support/command.js';
+import { jsonLines, workspace } from './support/command.js';
 import { followAdvice, rowsOf, saved } from './support/reading.js';
 
 const rowsIn = (name, content, options) => rowsOf(saved(name, content), options);
@@ -14,6 +14,7 @@ const ROWS = PAIRS.map(([text, label]) => `${label}: ${text}`);
 const OBJECTS = PAIRS.map(([text, label]) => ({ text, label }));
 const INTENTS = { hi: ['hello there', 'good day'], bye: ['see you soon', 'so long then'] };
 const eachIntent = (shape) => Object.entries(INTENTS).map(([name, texts]) => shape(name, texts));
+const scored = (truth, key) => ['hi', 'bye'].map((label) => ({ label, [key]: label === truth ? 0.9 : 0.1 }));
 const column = (at) => PAIRS.map((pair) => pair[at]);
 
 it.each([
@@ -53,6 +54,33 @@ it.each([
   [
     'old Rasa',
     { rasa_nlu_data: { common_examples: PAIRS.map(([text, intent]) => ({ text, intent })), regex_features: [] } },
+  ],
+  ["pandas' default, under unknown names", { verbatim: { ...column(0) }, team: { ...column(1) } }],
+  ['spaCy 2', [{ id: 0, paragraphs: PAIRS.map(([raw, label]) => ({ raw, cats: scored(label, 'value') })) }]],
+  ["a pipeline's scores", PAIRS.map(([text, label]) => ({ text, labels: scored(label, 'score') }))],
+  ["Label Studio's taxonomy", PAIRS.map(([text, label]) => ({ text, topic: [{ taxonomy: [[label]] }] }))],
+  ["Label Studio's short form", PAIRS.map(([text, label]) => ({ text, choice: { choices: [label] } }))],
+  [
+    'Label Studio, on rows that had labels',
+    PAIRS.map(([text, label]) => ({
+      data: { text, label: 'old', labels: 'older' },
+      annotations: [{ result: [{ from_name: 'choice', value: { choices: [label] } }] }],
+    })),
+  ],
+  [
+    'Prodigy, on rows that had labels',
+    PAIRS.map(([text, label]) => ({ text, labels: ['old'], accept: [label], answer: 'accept' })),
+  ],
+  [
+    "Gemini's chats",
+    PAIRS.map((pair) => ({ contents: pair.map((text, at) => ({ role: at ? 'model' : 'user', parts: [{ text }] })) })),
+  ],
+  [
+    'prompts and completions',
+    PAIRS.map(([text, label]) => ({
+      prompt: [{ role: 'user', content: text }],
+      completion: [{ role: 'assistant', content: label }],
+    })),
   ],
   ['wrapped rows', { count: 4, results: OBJECTS }],
   ['pairs', PAIRS],
@@ -188,4 +216,35 @@ it.each(['a.jsonl', 'a.json'])('limits the nesting of %s, where brackets in a st
   const file = (depth) => (name === 'a.json' ? `[${row(depth)}]` : row(depth));
   expect(await rowsIn(name, file(NESTING_LIMIT.most))).toHaveLength(1);
   await expect(rowsIn(name, file(NESTING_LIMIT.most + 1))).rejects.toThrow(`${name}:1: the limit is 256 levels`);
+});
+
+const lines = (write) => PAIRS.map(write).join('');
+const NLU = `nlu:\n${eachIntent((name, texts) => `- intent: ${name}\n  examples: [${texts}]\n`).join('')}`;
+
+it.each([
+  ['pairs.jsonl', jsonLines(PAIRS.map(([text, label]) => [text, { cats: { [label]: 1 } }]))],
+  ['snips.yaml', eachIntent((name, texts) => `---\ntype: intent\nname: ${name}\nutterances: [${texts}]\n`).join('')],
+  ['sqlcmd.csv', `text,label\n----,-----\n${lines((pair) => `${pair}\n`)}\n(4 rows affected)\n`],
+  ['surveymonkey.csv', `Why did you write?,Category\nOpen-Ended Response,Response\n${lines((pair) => `${pair}\n`)}`],
+  ['qualtrics.csv', `Q1,Code\nWhy did you write?,\n"{""ImportId"":""QID1""}",\n${lines((pair) => `${pair}\n`)}`],
+])('reads %s', async (name, content) => {
+  expect(await rowsIn(name, content)).toEqual(ROWS);
+});
+
+it("reads the examples in a Rasa project's folder, and not its stories", async () => {
+  const { path } = workspace({ 'data/nlu.yml': NLU, 'data/stories.yml': 'stories:\n- story: a\n' });
+  expect(await rowsOf(path('data'))).toEqual(ROWS);
+});
+
+it('does not take an instruction that every row repeats for the text', async () => {
+  const instruction = 'Say whether the following message opens a conversation or ends one, in a single word.';
+  const rows = OBJECTS.map(({ text, label }) => ({ instruction, input: `${text}, my dear friend`, output: label }));
+  expect(await rowsIn('a.jsonl', jsonLines(rows))).toEqual(ROWS.map((row) => `${row}, my dear friend`));
+});
+
+it('does not give every text every label, where a further column says which apply', async () => {
+  const melted = ['a', 'b'].flatMap((label) =>
+    Array.from({ length: 10 }, (_, at) => `text ${at},${label},${at % 2}\n`),
+  );
+  await expect(rowsIn('a.csv', `text,label,value\n${melted.join('')}`)).rejects.toThrow('a row for every label');
 });

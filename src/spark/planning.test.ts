@@ -23,7 +23,7 @@ it('splits joined labels as a local run does, and stops at rows that one would m
     label: ['a', 'b', 'c', 'a|b', 'b|c'][at % 5],
   }));
   expect(JSON.parse((await plan('struct<value:string>', ...rows))[0])[0].labelSeparator).toBe('|');
-  const long = rows.flatMap(({ text }) => ['a', 'b'].map((label) => ({ text, label })));
+  const long = rows.flatMap(({ text }, at) => ['a', 'bc'[at % 2]].map((label) => ({ text, label })));
   await expect(plan('struct<value:string>', ...long)).rejects.toThrow('`repeats: "keep"`');
 });
 

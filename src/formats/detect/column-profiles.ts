@@ -27,6 +27,9 @@ export function profileOf(name: string, column: number, rows: readonly (readonly
 
 export const isVaried = ({ distinct, values }: Profile): boolean => 2 * distinct > values.length;
 
+/** Whether a column has only a few values, again and again. */
+export const isClosed = ({ distinct, values }: Profile): boolean => distinct <= 10 && 4 * distinct <= values.length;
+
 export const repeats = ({ distinct, values }: Profile): boolean => distinct < values.length;
 
 /** Whether a column holds only 0 and 1, or other words for no and yes. A few cells may be slips, which the reading reports. */
@@ -45,7 +48,11 @@ export function holdsProse(profile: Profile): boolean {
 /** The longest column, if it is twice as long as the next varied one. Numbers and dates are no text. */
 export function textByContent(profiles: readonly Profile[]): Profile | undefined {
   const worded = profiles.filter(({ isMostlyEmpty, hasLetters }) => hasLetters && !isMostlyEmpty);
-  const [longest, ...rest] = worded.toSorted((a, b) => b.meanLength - a.meanLength);
+  // An instruction or a question that every row repeats may be longer than the answers to it.
+  const open = worded.some((profile) => profile.meanLength >= 20 && holdsProse(profile))
+    ? worded.filter((profile) => !isClosed(profile))
+    : worded;
+  const [longest, ...rest] = open.toSorted((a, b) => b.meanLength - a.meanLength);
   if (longest === undefined) return undefined;
   const rivals = isVaried(longest) ? rest.filter(isVaried) : rest;
   return rivals.every(({ meanLength }) => longest.meanLength >= 2 * meanLength) ? longest : undefined;

@@ -6,7 +6,7 @@ import type { ColumnChoices } from '../../base/source.js';
 import type { FormHints } from '../labels/forms.js';
 import type { Needs } from '../pipeline/rows.js';
 import { isTitleName, namedAs, plainName, roleOf } from './column-names.js';
-import { holdsJudgements, holdsProse, type Profile, profileOf, textByContent } from './column-profiles.js';
+import { holdsJudgements, holdsProse, isClosed, type Profile, profileOf, textByContent } from './column-profiles.js';
 import { holdsIds, labelsByContent, labelsByName, type Sample } from './label-columns.js';
 
 export interface ColumnRequest {
@@ -95,20 +95,21 @@ function unclear(sample: Sample, role: 'text' | 'label', readings: readonly (rea
       : `no column clearly holds the ${role}${role === 'label' ? 's' : ''}.`;
   const several = readings.find((columns) => columns.length > 1)?.map(({ name }) => name);
   const example = several === undefined ? '' : `, which takes several: ${option('labelColumn', several.join(','))}`;
+  const isPile = role === 'label' && readings.length === 0;
+  const toLabel = isPile ? ' If the texts have no labels yet, `bagwise label` helps to give them some.' : '';
   return new UnclearColumns(
     'bad-input',
-    `${problem} ${inventory(sample)} Choose with ${option(`${role}Column`)}${example}.`,
+    `${problem} ${inventory(sample)} Choose with ${option(`${role}Column`)}${example}.${toLabel}`,
   );
 }
 
 /** A name does not make a text of numbers, or of a few repeated values, where another column holds prose. */
 function isMisnamed(profile: Profile, free: readonly Profile[]): boolean {
-  const { name, values, distinct, hasLetters } = profile;
+  const { name, values, hasLetters } = profile;
   const isTooFew = values.length < (plainName(name) === 'text' ? 10 : 2);
   if (isTooFew || roleOf(name) === undefined || roleOf(name) === 'label') return false;
-  const isClosed =
-    roleOf(name) === 'text' && plainName(name) !== 'text' && distinct <= 10 && 4 * distinct <= values.length;
-  const isSuspect = !hasLetters || holdsJudgements(profile) || isClosed;
+  const isQuestion = roleOf(name) === 'text' && plainName(name) !== 'text' && isClosed(profile);
+  const isSuspect = !hasLetters || holdsJudgements(profile) || isQuestion;
   return (
     isSuspect &&
     free.some(

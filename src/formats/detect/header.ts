@@ -135,3 +135,14 @@ export function findHeader(rows: Rows, said: boolean | undefined, request: Colum
   }
   return said || first || startsWithHeader(rows, request) ? 0 : undefined;
 }
+
+/**
+ * How many of the rows under a header still belong to it: a rule of dashes from a database's console, SurveyMonkey's
+ * kinds of answer, or Qualtrics' questions and their ids.
+ */
+export function subHeadersIn([second = [], third = []]: Rows): number {
+  const hasIds = (row: readonly string[]): boolean => row.some((cell) => cell.startsWith('{"ImportId":'));
+  if (hasIds(third)) return 2;
+  const isRule = second.length > 1 && second.every((cell) => /^\s*-{2,}\s*$/.test(cell));
+  return Number(isRule || hasIds(second) || second.includes('Open-Ended Response'));
+}

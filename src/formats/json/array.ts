@@ -38,7 +38,7 @@ class ArraySplitter {
     if (this.state === 'end') {
       this.fail(`there is more after the array has closed. For one record a line, pass ${option('format', 'jsonl')}.`);
     } else if (this.state === 'start') {
-      const remedy = `For one record a line, pass ${option('format', 'jsonl')}.`;
+      const remedy = `Name the file's real format with ${option('format')}.`;
       if (character !== '[') this.fail(`expected a JSON array or object. ${remedy}`);
       this.state = 'first';
     } else if (character === ']' && this.state === 'first') this.state = 'end';

@@ -7,12 +7,12 @@ export type Exporter = 'chat' | 'label-studio' | 'prodigy' | 'prodigy-binary';
 
 const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
-const TURN_KEYS = ['messages', 'conversations', 'conversation'];
+const TURN_KEYS = ['messages', 'conversations', 'conversation', 'contents', 'prompt'];
 const roleIn = (turn: JsonObject): unknown => turn.role ?? turn.from;
 
 /** A turn's content is a string, or a list of parts of which some are text. */
-function contentOf({ content, value }: JsonObject): string {
-  const said = content ?? value;
+function contentOf({ content, value, parts }: JsonObject): string {
+  const said = content ?? value ?? parts;
   return typeof said === 'string'
     ? said
     : objectsIn(said)
@@ -29,7 +29,7 @@ function flatChat(row: JsonObject): JsonObject {
   const key = turnsKeyOf(row);
   if (key === undefined) return row;
   const { [key]: all, ...rest } = row;
-  const turns = objectsIn(all);
+  const turns = [...objectsIn(all), ...objectsIn(row.completion)];
   const isUser = (turn: JsonObject): boolean => /^(user|human)$/i.test(String(roleIn(turn)));
   const isAssistant = (turn: JsonObject): boolean => /^(assistant|gpt|model)$/i.test(String(roleIn(turn)));
   const reply = turns.slice(turns.findLastIndex(isUser) + 1).findLast(isAssistant);
@@ -69,7 +69,8 @@ export function flattened(row: JsonObject, exporter: Exporter): JsonObject | und
   const { answer = 'accept', accept, options: _, ...rest } = row;
   if (answer === 'reject' && exporter === 'prodigy-binary') return { ...rest, label: [] };
   if (answer !== 'accept') return undefined;
-  return Array.isArray(accept) ? { ...rest, label: accept.length === 1 ? accept[0] : accept } : rest;
+  // The task may have brought labels of its own, which the annotator's choice replaces.
+  return Array.isArray(accept) ? { ...rest, labels: undefined, label: accept.length === 1 ? accept[0] : accept } : rest;
 }
 
 /** The tool that wrote these rows, if they are nested, and the member of a flat row that its labels go to. */

@@ -51,7 +51,15 @@ function isTableOfColumns(object: JsonObject, { textColumn }: Choices): boolean 
   // Intents may be called "question" or "feedback", but their examples do not repeat as labels do.
   const hasLabels = cells.some((column) => column.every(isScalar) && 2 * new Set(column).size <= column.length);
   const areLists = columns.every(Array.isArray);
-  return roles.includes('sure') || (roles.includes('text') && roles.includes('label')) || (areLists && hasLabels);
+  // By default, pandas writes each column as a map from row numbers.
+  const isNumbered = (value: object): boolean => Object.keys(value).every((key) => /^\d+$/.test(key));
+  const areNumbered = columns.every((column) => isObject(column) && isNumbered(column)) && !isNumbered(object);
+  return (
+    (areNumbered && cells[0].length > 0) ||
+    roles.includes('sure') ||
+    (roles.includes('text') && roles.includes('label')) ||
+    (areLists && hasLabels)
+  );
 }
 
 function askForPart(names: readonly string[], problem: string): BagwiseError {
@@ -120,8 +128,16 @@ function rowsOfObject(object: JsonObject, source: string, choices: Choices): Row
       : undefined;
 }
 
+/** In the training files of spaCy 2, each paragraph of a document is a text. */
+function spacyParagraphs(value: unknown): JsonObject[] | undefined {
+  if (!isObject(value) || !Array.isArray(value.paragraphs)) return undefined;
+  const { paragraphs } = value;
+  const areLabelled = paragraphs.every((paragraph) => isObject(paragraph) && 'raw' in paragraph && 'cats' in paragraph);
+  return areLabelled ? paragraphs.map(({ raw, cats }) => ({ text: raw, labels: cats })) : undefined;
+}
+
 /** How to make rows of an array's elements. Its first element shows whether they are intents, lists of cells or rows. */
-function elementReader(first: string, { textColumn }: Choices): (json: string) => string[] {
+export function elementReader(first: string, { textColumn }: Choices): (json: string) => string[] {
   const parsed = (json: string): unknown => {
     try {
       return JSON.parse(json);
@@ -130,8 +146,9 @@ function elementReader(first: string, { textColumn }: Choices): (json: string) =
     }
   };
   const opening = parsed(first);
-  if (textColumn === undefined && rowsOfIntent(opening, false) !== undefined) {
-    return (json) => rowsOfIntent(parsed(json), false)?.map((row) => JSON.stringify(row)) ?? [json];
+  const rowsInside = (value: unknown): JsonObject[] | undefined => rowsOfIntent(value, false) ?? spacyParagraphs(value);
+  if (textColumn === undefined && rowsInside(opening) !== undefined) {
+    return (json) => rowsInside(parsed(json))?.map((row) => JSON.stringify(row)) ?? [json];
   }
   if (!Array.isArray(opening)) return (json) => [json];
   const names = opening.filter((cell) => typeof cell === 'string' && roleOf(cell)).length > 1 ? opening : undefined;

@@ -59,10 +59,11 @@ function namesWrittenKey({ given, remembered, rawNames }: ColumnRequest): boolea
   return rawNames !== undefined || (given.labelColumn ?? remembered?.labelColumn) === 'answer';
 }
 
-/** A member as a table's cell. An object is neither a text nor a label, unless its key says so. */
+/** A member as a table's cell. An object is neither a text nor a label, unless its key says so or it is Label Studio's. */
 function cellIn(value: unknown): string {
   if (typeof value === 'string') return value;
-  return value === undefined || value === null || isObject(value) ? '' : JSON.stringify(value);
+  const isOpaque = isObject(value) && !Array.isArray(value.choices);
+  return value === undefined || value === null || isOpaque ? '' : JSON.stringify(value);
 }
 
 /** Finds the columns from the first records. Malformed ones are left for `parseJson` to report. */
@@ -92,7 +93,8 @@ export function detectJsonSchema(
 
   // Rows may mix `label` with `labels`. A chat's own label column wins over its reply.
   const hasOwnLabels = exporter === 'chat' && names.some((name) => roleOf(name) === 'label');
-  const labelColumn = LABEL_KEYS.every((key) => names.includes(key)) ? 'label' : hasOwnLabels ? undefined : labelKey;
+  const exportedKey = hasOwnLabels ? undefined : labelKey;
+  const labelColumn = exportedKey ?? (LABEL_KEYS.every((key) => names.includes(key)) ? 'label' : undefined);
   const remembered = { labelColumn, ...request.remembered };
   const rows = objects.map((object) => names.map((name) => cellIn(ownValue(object, name))));
   // Rows with nothing but a text may come before labelled ones.
@@ -100,7 +102,8 @@ export function detectJsonSchema(
   const columns = findColumns({ names, rows, isAll }, { ...request, remembered, labels });
 
   const found = columns.labels.map((column) => names[column]);
-  const isUsual = request.given.labelColumn === undefined && found.every((key) => LABEL_KEYS.includes(key));
+  const isUsual =
+    (request.given.labelColumn ?? exportedKey) === undefined && found.every((key) => LABEL_KEYS.includes(key));
   const label = isUsual || found.length === 0 ? LABEL_KEYS : found;
   const isSeveral = !isUsual && found.length > 1;
   const valuesOf = (object: JsonObject): unknown[] => label.map((key) => ownValue(object, key));

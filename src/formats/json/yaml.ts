@@ -1,7 +1,7 @@
 import { BagwiseError, locate } from '../../base/errors.js';
 import { checkLimit } from '../../base/limits.js';
 import { reasonOf } from '../../base/phrases.js';
-import { NESTING_LIMIT } from './members.js';
+import { isObject, NESTING_LIMIT } from './members.js';
 
 const SPLIT = 'Split it into several files, or save the rows as JSON Lines or CSV.';
 
@@ -12,7 +12,7 @@ const TOKEN_LIMIT = { most: 1_000_000, what: 'values, marks and line breaks in a
 
 /** A YAML document as the text of a JSON object or array. */
 export async function yamlAsJson(yaml: string, file: string): Promise<string> {
-  const { Lexer, parse } = await import('yaml');
+  const { Lexer, parseAllDocuments } = await import('yaml');
   try {
     let tokens = 0;
     let depth = 0;
@@ -22,12 +22,17 @@ export async function yamlAsJson(yaml: string, file: string): Promise<string> {
       else if (token === ']' || token === '}') depth--;
     }
     // The failsafe schema leaves every value a string, so an intent called `no` or `1.10` keeps its name.
-    const value: unknown = parse(yaml, {
+    const documents = parseAllDocuments(yaml, {
       schema: 'failsafe',
       logLevel: 'error',
       prettyErrors: false,
       uniqueKeys: false,
     });
+    for (const { errors } of documents) if (errors.length > 0) throw errors[0];
+    const values = documents.map((document): unknown => document.toJS()).filter(Boolean);
+    // Snips has a document for each intent.
+    const value =
+      values.length > 1 ? { intents: values.flatMap((one) => (isObject(one) && one.nlu) || one) } : values[0];
     return typeof value === 'object' && value !== null ? JSON.stringify(value) : '[]';
   } catch (error) {
     if (error instanceof BagwiseError) throw locate(error, { file });

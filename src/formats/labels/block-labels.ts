@@ -25,10 +25,10 @@ export interface LabelsMet {
   readonly blank: Place | undefined;
 }
 
-function originOf(block: Block, isMultiLabel: boolean): LabelsMet['origin'] {
+function originOf(block: Block, hasLists: boolean): LabelsMet['origin'] {
   if (block.kind === 'documents' || block.label !== undefined) return 'named';
   const isFastText = 'schema' in block && block.schema.format === 'fasttext' && !block.schema.labelSeparator;
-  return isMultiLabel && !isFastText ? 'listed' : 'cell';
+  return hasLists && !isFastText ? 'listed' : 'cell';
 }
 
 /** Changes the rows in place. */
@@ -53,7 +53,8 @@ export function relabelRows(rows: readonly ParsedRow[], block: Block): LabelsMet
     }
     isMultiLabel ||= row.labels !== undefined && row.labels.length !== 1;
   }
-  return { file, labels: relabeller.seen, origin: originOf(block, isMultiLabel), rules, isMultiLabel, blank };
+  const hasLists = isList || (isMultiLabel && rows.some(({ labels }) => labels !== undefined && labels.length > 1));
+  return { file, labels: relabeller.seen, origin: originOf(block, hasLists), rules, isMultiLabel, blank };
 }
 
 export function askAboutBlank(place?: Place): BagwiseError {

@@ -36,22 +36,36 @@ export function judgementIn(value: unknown): boolean | undefined | 'other' {
 }
 
 /** spaCy writes a score from 0 to 1. */
-const scoreIn = (value: unknown): ReturnType<typeof judgementIn> =>
-  typeof value === 'number' && value > 0 && value < 1 ? value >= 0.5 : judgementIn(value);
+function scoreIn(value: unknown): ReturnType<typeof judgementIn> {
+  // In a cell that Python printed, a number is still its digits.
+  const score = typeof value === 'string' && /^0\.\d+$/.test(value) ? Number(value) : value;
+  return typeof score === 'number' && score > 0 && score < 1 ? score >= 0.5 : judgementIn(value);
+}
 
-const NAME_KEYS = ['name', 'label', 'labels', 'choices', 'nodes', 'category', 'intent', 'title'];
+const NAME_KEYS = ['name', 'label', 'labels', 'choices', 'nodes', 'category', 'intent', 'title', 'displayName'];
 
-/** GitHub writes `[{name}]`, and Label Studio `{choices: []}`. */
+/** GitHub writes `[{name}]`, and Label Studio `{choices: []}` or `{taxonomy: []}`, whose items are paths. */
 function unwrapped(value: unknown): unknown {
   if (!isObject(value)) return value;
+  if (Array.isArray(value.taxonomy)) return value.taxonomy.map((path) => [path].flat().join('/'));
   const key = NAME_KEYS.find((name) => typeof value[name] === 'string' || Array.isArray(value[name]));
   return key === undefined ? value : value[key];
 }
 
+/** spaCy lists every label with a `value`, and Hugging Face's pipelines with a `score`. The best label alone may score low. */
+function applies(item: unknown, _: number, { length }: readonly unknown[]): boolean {
+  return !isObject(item) || scoreIn(item.value ?? (length > 1 ? item.score : undefined)) !== false;
+}
+
+/** doccano gives a label by its number, as in `{label: 3, user: 1}`. */
+const nameOf = (item: unknown): unknown =>
+  isObject(item) && typeof item.label === 'number' ? item.label : unwrapped(item);
+
 /** The labels in a cell or a JSON value. Under a separator, an empty cell is an empty list. */
 export function labelsIn(given: unknown, separator: string | undefined): string[] | undefined {
   const value = unwrapped(typeof given === 'string' ? listIn(given) : given);
-  if (Array.isArray(value)) return cleanLabels(value.map(unwrapped));
+  if (Array.isArray(value))
+    return cleanLabels(value.filter(applies).flatMap((item) => (isObject(item) ? nameOf(item) : [item])));
   return cleanLabels(separator !== undefined && typeof value === 'string' ? splitLabels(value, separator) : value);
 }
 
@@ -185,5 +199,8 @@ export function findLabelForm(
   if (objects.some((object) => Object.keys(object).length > 0) && objects.every(isScores))
     return { form: formOfObjects(objects, hints), isList: true };
   const lists = values.filter((value) => Array.isArray(value));
-  return { form: lists.length > 0 ? formOfLists(lists, hints) : undefined, isList: lists.length > 0 };
+  // `[]` is how any file says "none of the labels", also one whose other cells hold labels that are joined.
+  const hasPlainCells = values.some((value) => typeof value === 'string' && value.trim() !== '');
+  const isList = lists.some(({ length }) => length > 0 || !hasPlainCells);
+  return { form: isList ? formOfLists(lists, hints) : undefined, isList };
 }

@@ -1,4 +1,5 @@
 import type { Row } from '../../base/documents.js';
+import { BagwiseError } from '../../base/errors.js';
 import { checkLimit } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
 import type { ParsedRow } from '../pipeline/rows.js';
@@ -8,6 +9,8 @@ const HELD_LIMIT = {
   what: 'characters in a file whose repeated texts are merged',
   remedy: `Give each text one row with a list of labels, or pass ${option('repeats', 'keep')}.`,
 };
+
+const FEWEST_TO_JUDGE = 10;
 
 /** Joins the rows of each text, wherever in the file they are. */
 export class RepeatMerger {
@@ -33,7 +36,13 @@ export class RepeatMerger {
     }
   }
 
-  get rows(): ParsedRow[] {
-    return [...this.#rows.values()];
+  /** The merged rows. A table that pairs every text with every label has its answers in another column. */
+  finish(): ParsedRow[] {
+    const rows = [...this.#rows.values()];
+    const { size } = new Set(rows.flatMap(({ labels }) => labels ?? []));
+    if (rows.length < FEWEST_TO_JUDGE || size < 2 || rows.some(({ labels }) => labels?.length !== size)) return rows;
+    const problem = 'every text has a row for every label, so another column must say which of them apply.';
+    const remedy = 'Keep only the rows whose label applies, or give each label a column of 0 and 1.';
+    throw new BagwiseError('bad-input', `${problem} ${remedy}`, { file: rows[0].file });
   }
 }

@@ -144,7 +144,7 @@ class Merging {
 
   finish(): Iterable<Block> {
     this.#tally.report(this.options);
-    return blocksOfRows(this.#merger.rows, { ...this.first, layout: { ...this.first.layout, listsLabels: true } });
+    return blocksOfRows(this.#merger.finish(), { ...this.first, layout: { ...this.first.layout, listsLabels: true } });
   }
 }
 

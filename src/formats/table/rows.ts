@@ -13,7 +13,7 @@ import {
   keptColumns,
 } from '../detect/columns.js';
 import { commonest } from '../detect/delimiter.js';
-import { findHeader } from '../detect/header.js';
+import { findHeader, subHeadersIn } from '../detect/header.js';
 import type { Sample } from '../detect/label-columns.js';
 import { findLabelForm, type LabelForm, labelsByForm, plainLabels, type RowLabels } from '../labels/forms.js';
 import type { DetectedSchema, RecordParts } from '../pipeline/rows.js';
@@ -101,9 +101,11 @@ export function detectTableSchema(
   for (const row of written) checkLimit(row.length, COLUMN_LIMIT);
   while (written.length > 2 && isTotal(written[written.length - 1])) written.pop();
   const all = saidHeader === false ? written : withRowNames(written);
-  const headerAt = findHeader(all, saidHeader || (all[0] === written[0] ? saidHeader : true), request);
+  const hasHeader = all[0] !== written[0] || subHeadersIn(all.slice(1, 3)) > 0 || undefined;
+  const headerAt = findHeader(all, saidHeader ?? hasHeader, request);
   const header = headerAt === undefined ? undefined : all[headerAt];
-  const rows = all.slice((headerAt ?? -1) + 1);
+  const subHeaders = headerAt === undefined ? 0 : subHeadersIn(all.slice(headerAt + 1));
+  const rows = all.slice((headerAt ?? -1) + subHeaders + 1);
   const width = commonest(rows.map((row) => row.length)) ?? 1;
   const given = header?.map(nameIn) ?? Array<string>(width).fill('');
   const table = { names: given, rows, isAll };
@@ -128,6 +130,7 @@ export function detectTableSchema(
     describeColumns(given, columns),
     header === undefined && 'no header',
     headerAt && `${counted(headerAt, 'row')} above the header left out`,
+    subHeaders && `${counted(subHeaders, 'row')} under the header left out`,
     rows.some((row) => spill.some((column) => row[column]?.trim())) && 'the text runs on into columns without a name',
   ];
   return {
@@ -150,7 +153,7 @@ export function detectTableSchema(
       listsLabels: isList || labelSeparator !== undefined,
       labelColumn: labels.length === 1 ? names[labels[0]] : undefined,
     },
-    afterLine: headerAt === undefined ? 0 : sample[headerAt].line,
+    afterLine: headerAt === undefined ? 0 : sample[headerAt + subHeaders].line,
     taken: isEmpty ? undefined : notes.filter(Boolean).join('; ') || undefined,
   };
 }

@@ -62,6 +62,22 @@ async function* decodedLines(bytes: Lookahead, { file, settings }: InputRequest)
   }
 }
 
+/** JSON Lines whose rows may be lists, such as spaCy's `["text", {"cats": …}]`, as objects. */
+async function* objectLines(bytes: Lookahead, reading: InputRequest): AsyncIterable<JsonRecord[]> {
+  const { elementReader } = await import('../../formats/json/layouts.js');
+  let rowsOf: ((json: string) => string[]) | undefined;
+  for await (const records of decodedLines(bytes, reading)) {
+    yield records.flatMap(({ json, line }) => {
+      rowsOf ??= elementReader(json, reading.settings);
+      return rowsOf(json).map((row) => ({ json: row, line }));
+    });
+  }
+}
+
+async function startsWithList(bytes: Lookahead): Promise<boolean> {
+  return /^\[["\d]/.test(new TextDecoder().decode(await bytes.peek(5)));
+}
+
 /** A CSV file's rows cannot be given further columns, but a folder `label=pos` can label them all. */
 export function labelInPath({ path, columns }: Input): string | undefined {
   const value = columns?.find(([name]) => name === 'label')?.[1];
@@ -162,6 +178,8 @@ export async function* contentsOf(
       return yield* rowBatches(readReuters(bytes, file, settings.split), true);
     }
     default:
+      if (format === 'jsonl' && (await startsWithList(bytes)))
+        return yield* batchesWithColumns(objectLines(bytes, reading), input, reading);
       if (format === 'jsonl' && input.columns)
         return yield* batchesWithColumns(decodedLines(bytes, reading), input, reading);
       return yield* textBatches(bytes, format, reading);

@@ -75,6 +75,10 @@ async function select(files: readonly FoundFile[], folder: string, format: Forma
   // The Reuters-21578 distribution keeps its stories among notes and lists.
   const stories = files.filter(({ name }) => formatByEnding(name) === 'reuters');
   if (stories.length > 0) return { data: stories, areTables: true };
+  // A Rasa project keeps its examples beside stories, rules and settings.
+  const examples = files.filter((file) => /(^|\/)nlu([-_][^/]*|\/.*)?\.ya?ml$/i.test(namesOn(file).join('/')));
+  if (examples.length > 0 && (format ?? 'intents') === 'intents' && !files.some(isTable))
+    return { data: examples, areTables: true, format: 'intents' };
   // Parquet's readers agree to pass over names that start with _, unless they are partitions.
   const plain = files.filter((file) => !namesOn(file).some((name) => /^_[^=]*$/.test(name)));
   const parts = plain.filter(({ name }) => !ABOUT.test(name));

@@ -22,7 +22,8 @@ interface Folder {
   open(name: string): Folder | Pick<FoundFile, 'path' | 'size' | 'member'> | undefined;
 }
 
-const LITTER = /^(\.|~\$)|~$|^(thumbs\.db|desktop\.ini|__macosx|_success|icon\r)$/i;
+/** Models count too, since `train .` saves one among its own data. */
+const LITTER = /^(\.|~\$)|(~|\.bagwise)$|^(thumbs\.db|desktop\.ini|__macosx|_success|icon\r)$/i;
 const MAIL_PARTS = ['cur', 'new'];
 
 export function statOf(path: string): Stats {
