@@ -5,9 +5,11 @@ import { grouped } from '../src/base/phrases.js';
 import { RECORD_LIMIT, RecordCutter } from '../src/formats/bytes/records.js';
 import { COLUMN_LIMIT } from '../src/formats/detect/columns.js';
 import { DOCUMENT_LIMITS } from '../src/formats/document-limits.js';
+import { NESTING_LIMIT } from '../src/formats/json/members.js';
 import { read } from '../src/node.js';
 import { workspace } from './support/command.js';
 import { collect } from './support/streams.js';
+import { workbook } from './support/workbook.js';
 
 const nested = (_, at) => `Content-Type: multipart/mixed; boundary=b${at}x\n\n--b${at}x\n`;
 
@@ -15,6 +17,8 @@ it.each([
   ['a.csv', LIMITS.label, (size) => `text,label\na,${'b'.repeat(size)}\n`],
   ['a.csv', COLUMN_LIMIT, (size) => `text,label\na,b${','.repeat(size - 2)}\n`],
   ['a.xml', DOCUMENT_LIMITS.xmlDepth, (size) => `<a>${'<b>c'.repeat(size - 1)}${'</b>'.repeat(size - 1)}</a>`],
+  ['a.yml', NESTING_LIMIT, (size) => `intents: { a: [b] }\nother:\n${'- '.repeat(size - 1)}c`],
+  ['a.xlsx', DOCUMENT_LIMITS.sheetRows, (size) => workbook({ S: `<row r="${size}"><c><v>1</v></c></row>` })],
   ['a.eml', DOCUMENT_LIMITS.mailDepth, (size) => `${Array.from({ length: size }, nested).join('')}\nhello\n`],
 ])('reads %s up to the limit, and no further: case %#', async (name, { most, what }, write) => {
   const recordsAt = (size) => collect(read(workspace({ [name]: write(size) }).path(name)));
@@ -35,6 +39,16 @@ it('holds a record to its limit, also when it ends in the chunk that passes it',
   };
   expect(cut('\r\n')).toHaveLength(3);
   expect(() => cut('a\n')).toThrow('a.txt:1: the limit is');
+});
+
+it('refuses YAML that is too deep for its parser', async () => {
+  const { path } = workspace({ 'a.yml': `${'- '.repeat(20_000)}a` });
+  await expect(collect(read(path('a.yml')))).rejects.toMatchObject({ code: 'limit' });
+});
+
+it('reads a row beside a field of many megabytes', async () => {
+  const { path } = workspace({ 'a.json': JSON.stringify([{ text: 'a', image: 'a'.repeat(2 ** 24) }]) });
+  expect(await collect(read(path('a.json')))).toHaveLength(1);
 });
 
 it('refuses an XML record of too many elements', async () => {

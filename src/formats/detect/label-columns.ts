@@ -18,11 +18,14 @@ export interface Sample {
 type Readings = Profile[][];
 
 const FEWEST_TO_JUDGE = 10;
+const LONGEST_ID = 1000;
 
 /** Ids, dates and addresses repeat where one person or day has several rows. */
 export function holdsIds({ name, values, distinct }: Profile): boolean {
   if (isIdName(name)) return true;
   if (values.length === 0 || roleOf(name) === 'label' || isCodeName(name)) return false;
+  // On a cell of many megabytes, the patterns below would run out of stack.
+  if (values.some(({ length }) => length > LONGEST_ID)) return false;
   if (values.every((value) => /^\d{4}-\d\d-\d\d|^\d\d?[./]\d\d?[./]\d{4}|^\S+@\S+\.\w+$|^[\da-f-]{24,}$/.test(value)))
     return true;
   const countsUp = (value: string, at: number): boolean =>

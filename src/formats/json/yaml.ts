@@ -1,5 +1,5 @@
 import { BagwiseError, locate } from '../../base/errors.js';
-import { checkLimit } from '../../base/limits.js';
+import { checkLimit, pastLimit } from '../../base/limits.js';
 import { reasonOf } from '../../base/phrases.js';
 import { isObject, NESTING_LIMIT } from './members.js';
 
@@ -36,6 +36,8 @@ export async function yamlAsJson(yaml: string, file: string): Promise<string> {
     return typeof value === 'object' && value !== null ? JSON.stringify(value) : '[]';
   } catch (error) {
     if (error instanceof BagwiseError) throw locate(error, { file });
+    // Levels that are set off by indentation show only when the parser runs out of stack.
+    if (/call stack/.test(reasonOf(error))) throw locate(pastLimit(NESTING_LIMIT), { file });
     const at = (error as { pos?: number[] }).pos?.[0];
     const line = at === undefined ? undefined : yaml.slice(0, at).split('\n').length;
     throw new BagwiseError('bad-input', `this is not valid YAML (${reasonOf(error)}). Correct it.`, { file, line });
