@@ -56,12 +56,12 @@ describe('--require', () => {
   it.each([
     [['test', 'm'], 'accuracy'],
     [['compare', 'majority', 'm'], 'difference.accuracy'],
-  ])('is not met in %j by training rows', async (args, figure) => {
+  ])('can leave training rows out in %j', async (args, figure) => {
     const { run, json } = workspace({ m: careful, majority: await bytesOf({ method: 'majority' }) });
     const result = json([...args, TRAIN, TEST]);
     const [all, unseen] = [result, result.unseen].map(({ accuracy, difference }) => accuracy ?? difference.accuracy);
-    const gate = (least) => run([...args, TRAIN, TEST, '--require', `${figure}>=${least}`]);
-    expect(gate(all)).toMatchObject({ status: 3, stderr: expect.stringContaining('rows that were in training') });
+    const gate = (least) => run([...args, TRAIN, TEST, '--require', `unseen.${figure}>=${least}`]);
+    expect(gate(all).status).toBe(3);
     expect(gate(unseen).status).toBe(0);
   });
 });

@@ -13,13 +13,12 @@ interface CommandEntry {
 
 /** Only the command that was asked for is loaded. */
 export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+  train: { summary: 'learn a model from labelled text', load: () => import('./commands/training/train.js') },
+  test: { summary: 'evaluate a model on labelled text', load: () => import('./commands/evaluation/test.js') },
   predict: {
     summary: 'label files, standard input or one text',
     load: () => import('./commands/prediction/predict.js'),
   },
-  convert: { summary: 'print every record as it was read', load: () => import('./commands/data/convert.js') },
-  train: { summary: 'learn a model from labelled text', load: () => import('./commands/training/train.js') },
-  test: { summary: 'evaluate a model on labelled text', load: () => import('./commands/evaluation/test.js') },
   cv: { summary: 'cross-validate and compare methods', load: () => import('./commands/evaluation/cv.js') },
   score: { summary: "evaluate any system's answers", load: () => import('./commands/evaluation/score.js') },
   curve: {
@@ -40,6 +39,7 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: 'say why a text gets its label, or what a model holds',
     load: () => import('./commands/prediction/explain.js'),
   },
+  convert: { summary: 'print every record as it was read', load: () => import('./commands/data/convert.js') },
   pick: { summary: 'write the rows that are most worth labelling next', load: () => import('./commands/data/pick.js') },
   label: { summary: 'label texts in a page on this machine', load: () => import('./commands/data/label.js') },
   audit: {
@@ -65,7 +65,8 @@ function flagsFor(name: string, option: Option): Flag[] {
   const argument = option.argument === undefined ? '' : ` <${option.argument}>`;
   const short = option.short === undefined ? '' : `-${option.short}, `;
   const showsDefault = option.argument !== undefined && option.default !== undefined;
-  const help = showsDefault ? `${option.help} (default: ${option.default})` : option.help;
+  const remark = showsDefault ? ` (default: ${option.default})` : option.repeatable ? ' (repeatable)' : '';
+  const help = option.help + remark;
   const flag = new Flag(`${short}${flagOf(name)}${argument}`, help);
   if (option.repeatable) flag.argParser((value, earlier: string[] = []) => [...earlier, value]);
   else if (option.kind.isList) flag.argParser((value, earlier?: string) => joinLists(earlier, value));

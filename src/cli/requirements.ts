@@ -96,15 +96,6 @@ function missOf({ typed, path, steps, operator, wanted }: Requirement, result: o
   return `${typed} is not met: it is ${shown(found)}, which is ${gap}.`;
 }
 
-interface Result {
-  readonly documents: number;
-  readonly unseen?: { readonly documents: number };
-}
-
-function withoutTrainingRows({ unseen, ...result }: Result): object[] {
-  return unseen?.documents && unseen.documents < result.documents ? [{ ...result, ...unseen, unseen }] : [];
-}
-
 /** The `--require` flags of one run. Making them, before the work, refuses a path that is not among `patterns`. */
 export class Requirements {
   readonly #all: readonly Requirement[];
@@ -134,10 +125,8 @@ export class Requirements {
       : new BagwiseError('unmet', [...new Set(misses), consequence].join('\n').trim());
   }
 
-  /** Training rows flatter a model, so where a result counts some, the requirements must also hold without them. */
-  enforce(...results: Result[]): void {
-    const unseen = results.flatMap(withoutTrainingRows);
-    const failure = this.failure(results) ?? this.failure(unseen, 'This leaves out the rows that were in training.');
+  enforce(...results: object[]): void {
+    const failure = this.failure(results);
     if (failure !== undefined) throw failure;
   }
 }

@@ -2,7 +2,7 @@ import type { Document } from '../base/documents.js';
 import type { Analyser } from '../text/analyser.js';
 import type { Bag } from '../text/vocabulary/bag.js';
 import type { Link } from '../weights/probabilities.js';
-import { knownShareOf, typicalityOf } from '../weights/typicality.js';
+import { typicalityOf } from '../weights/typicality.js';
 import type { Scored, Scorer } from './components/component.js';
 import type { TermScorer } from './components/terms.js';
 import { Decider, type DecisionOptions } from './decision.js';
@@ -55,11 +55,7 @@ export class Classifier {
     scored.scores.fill(0);
     scored.hasEvidence = false;
     this.terms.addBag(bag, scored);
-    if (this.#measuresTypicality) {
-      const { valuation } = this.terms.weights;
-      scored.knownShare = knownShareOf(valuation, bag);
-      scored.typicality = typicalityOf(valuation, scored);
-    }
+    if (this.#measuresTypicality) scored.typicality = typicalityOf(this.terms.weights.valuation, scored);
     for (let at = 1; at < this.scorers.length; at++) this.scorers[at].addScores(document, scored);
     return scored;
   }

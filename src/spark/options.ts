@@ -16,7 +16,7 @@ const settings: Kind<readonly string[], string[]> = {
 
 export const SPARK_OPTIONS = {
   master: { kind: text, argument: 'url', help: 'the cluster: spark://…, yarn, k8s://… (default: local[*])' },
-  conf: { kind: settings, argument: 'key=value', repeatable: true, help: 'a Spark setting; give it again for more' },
+  conf: { kind: settings, argument: 'key=value', repeatable: true, help: 'a Spark setting' },
   dryRun: { kind: toggle, default: false, help: 'print the SQL and the command that runs it, and start nothing' },
 } as const satisfies Declarations;
 

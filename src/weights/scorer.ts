@@ -1,17 +1,28 @@
-import type { Bag } from '../text/vocabulary/bag.js';
+import { type Bag, tokensIn } from '../text/vocabulary/bag.js';
+import { knownLength } from './typicality.js';
 import type { SparseWeights, TfIdf, Valuation, Weights } from './weights.js';
 
 /** Most terms occur a few times, and a logarithm costs more than the rest of their scoring. */
 const DAMPED = Float64Array.from({ length: 64 }, (_, count) => 1 + Math.log(count));
 
-export function dampedCount(count: number): number {
+function dampedCount(count: number): number {
   return count < DAMPED.length ? DAMPED[count] : 1 + Math.log(count);
 }
 
 let buffer = new Float64Array(256);
 
-function weigh({ idf, firstExtra, firstWord, blockLengths }: TfIdf, bag: Bag, values: Float64Array): void {
-  const { size, ids, counts } = bag;
+function bufferFor({ size }: Bag): Float64Array {
+  if (buffer.length < size) buffer = new Float64Array(2 * size);
+  return buffer;
+}
+
+/** Writes a bag's tf-idf values, and returns how much of it is known. */
+function weigh(
+  { idf, unknownIdf, firstExtra, firstWord, blockLengths }: TfIdf,
+  bag: Bag,
+  values: Float64Array,
+): number {
+  const { size, ids, counts, unknown, unknownCharacters = 0 } = bag;
   let characters = 0;
   let extras = 0;
   let words = 0;
@@ -23,17 +34,24 @@ function weigh({ idf, firstExtra, firstWord, blockLengths }: TfIdf, bag: Bag, va
     else if (id >= firstExtra) extras += value * value;
     else characters += value * value;
   }
+  const knownShare = knownLength(
+    characters,
+    extras + words,
+    unknownCharacters,
+    unknown - unknownCharacters,
+    unknownIdf,
+  );
   characters &&= blockLengths[0] / Math.sqrt(characters);
   extras &&= blockLengths[1] / Math.sqrt(extras);
   words &&= blockLengths[2] / Math.sqrt(words);
   for (let at = 0; at < size; at++)
     values[at] *= ids[at] >= firstWord ? words : ids[at] >= firstExtra ? extras : characters;
+  return knownShare;
 }
 
 /** The value of each term of a bag, in its order. The next call reuses the array. */
 export function valuesOf(valuation: Valuation, bag: Bag): Float64Array {
-  if (buffer.length < bag.size) buffer = new Float64Array(2 * bag.size);
-  const values = buffer;
+  const values = bufferFor(bag);
   if (valuation === 'presence') values.fill(1, 0, bag.size);
   else if (valuation === 'count') for (let at = 0; at < bag.size; at++) values[at] = bag.counts[at];
   else weigh(valuation, bag, values);
@@ -118,15 +136,22 @@ function addTerms(weights: Weights, bag: Omit<Bag, 'counts'>, values: Float64Arr
   for (let label = 0; label < scores.length; label++) scores[label] += mass * perLabel[label] + shared;
 }
 
-/** Adds a document's score, with the bias, to each label's. */
-export function scoreBag(weights: Weights, bag: Bag, scores: Float64Array): void {
+/** Adds a document's score, with the bias, to each label's. Returns how much of the document is known, from 0 to 1. */
+export function scoreBag(weights: Weights, bag: Bag, scores: Float64Array): number {
   const { bias, valuation, rows, perLabel, perTerm, perGroup } = weights;
   for (let label = 0; label < scores.length; label++) scores[label] += bias[label];
-  if (bag.addRows === undefined || rows === undefined || typeof valuation !== 'string' || perTerm || perGroup) {
-    addTerms(weights, bag, valuesOf(valuation, bag), scores);
-    return;
+  if (typeof valuation !== 'string') {
+    const values = bufferFor(bag);
+    const knownShare = weigh(valuation, bag, values);
+    addTerms(weights, bag, values, scores);
+    return knownShare;
   }
-  // The kernel makes the same sums several times as fast.
-  const mass = bag.addRows(rows, valuation === 'presence', scores) + (weights.chargesUnknown ? bag.unknown : 0);
-  for (let label = 0; label < scores.length; label++) scores[label] += mass * perLabel[label];
+  if (bag.addRows === undefined || rows === undefined || perTerm || perGroup)
+    addTerms(weights, bag, valuesOf(valuation, bag), scores);
+  else {
+    // The kernel makes the same sums several times as fast.
+    const mass = bag.addRows(rows, valuation === 'presence', scores) + (weights.chargesUnknown ? bag.unknown : 0);
+    for (let label = 0; label < scores.length; label++) scores[label] += mass * perLabel[label];
+  }
+  return bag.unknown === 0 ? Math.min(1, bag.size) : 1 - bag.unknown / tokensIn(bag);
 }

@@ -1,7 +1,5 @@
 // A vector is normalised over its known terms, so one known word in a strange text scores like a whole known text.
 // These measures tell the two apart.
-import { type Bag, tokensIn } from '../text/vocabulary/bag.js';
-import { dampedCount } from './scorer.js';
 import type { TfIdf, Valuation } from './weights.js';
 
 /**
@@ -20,22 +18,6 @@ export function knownLength(
   const allWords = words + unknownWords * unknownIdf ** 2;
   const kinds = Number(allCharacters > 0) + Number(allWords > 0);
   return (Math.sqrt(characters / allCharacters || 0) + Math.sqrt(words / allWords || 0)) / (kinds || 1);
-}
-
-/** How much of a document a model knows, from 0 to 1. */
-export function knownShareOf(valuation: Valuation, bag: Bag): number {
-  if (bag.size === 0 || bag.unknown === 0) return Math.min(1, bag.size);
-  if (typeof valuation === 'string') return 1 - bag.unknown / tokensIn(bag);
-  const { idf, unknownIdf, firstExtra } = valuation;
-  const { size, ids, counts, unknown, unknownCharacters = 0 } = bag;
-  let characters = 0;
-  let words = 0;
-  for (let at = 0; at < size; at++) {
-    const value = dampedCount(counts[at]) * idf[ids[at]];
-    if (ids[at] < firstExtra) characters += value * value;
-    else words += value * value;
-  }
-  return knownLength(characters, words, unknownCharacters, unknown - unknownCharacters, unknownIdf);
 }
 
 /**

@@ -39,7 +39,7 @@ export const ENCODER_OPTIONS = {
     kind: descriptions,
     argument: 'label=text',
     repeatable: true,
-    help: 'tell the encoder what a label means, in place of its name; give it again for more',
+    help: 'tell the encoder what a label means, in place of its name',
   },
   /** The column with each row's vector from another model. A program's examples need no option: `{ text, vector }`. */
   vectorColumn: { kind: text, argument: 'name', help: "the column with each row's vector from another model" },

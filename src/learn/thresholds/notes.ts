@@ -12,6 +12,10 @@ import type { Sample } from '../calibration/sample.js';
 import type { Targets } from '../options.js';
 import { type Target, targetOption, targetsOf } from './targets.js';
 
+/** A small threshold keeps two digits, so that it never reads as 0. */
+const shown = (threshold: number): string =>
+  threshold < 0.01 ? String(Number(threshold.toPrecision(2))) : threshold.toFixed(3);
+
 const MOST_TARGETS_TOLD = 12;
 /** A label is rare below this share of the rows, if it also has under half of an even share. */
 const RARE_SHARE = 0.1;
@@ -25,12 +29,12 @@ function overallCost(evaluation: Evaluation, { minConfidence }: DecisionPolicy, 
     return `the model finds about ${percent(micro.recall)} of the true labels (${right}).`;
   }
   const right = `${percent(answered.accuracy)} of ${counted(answered.documents, `${origin} answer`)} were right`;
-  return `from a probability of ${minConfidence.toFixed(3)} up, the model answers about ${percent(answered.coverage)} of texts (${right}).`;
+  return `from a probability of ${shown(minConfidence)} up, the model answers about ${percent(answered.coverage)} of texts (${right}).`;
 }
 
 function labelCost({ label, answered }: LabelEvaluation, threshold: number): string {
   const outcome = `That finds ${percent(answered.recall)} of its texts, and ${percent(1 - answered.precision)} of the texts that get it should not.`;
-  return `${quoted(label)} is given from a probability of ${threshold.toFixed(3)} up. ${outcome}`;
+  return `${quoted(label)} is given from a probability of ${shown(threshold)} up. ${outcome}`;
 }
 
 /** A target of recall that costs more accuracy than this is likely more than its user meant to pay. */

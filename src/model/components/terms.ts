@@ -48,7 +48,7 @@ export class TermScorer implements Scorer {
 
   /** `addScores`, for a document that has been tokenised. */
   addBag(bag: Bag, scored: Scored): void {
-    scoreBag(this.weights, bag, scored.scores);
+    scored.knownShare = scoreBag(this.weights, bag, scored.scores);
     scored.length = bag.size;
     scored.hasEvidence ||= !this.#needsEvidence || isEvidence(bag, this.weights.terms, this.#analyser.settings);
   }
