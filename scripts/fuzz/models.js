@@ -25,7 +25,7 @@ const RECIPES = [
     [MANY, { method }],
   ]),
   [ONE, { method: 'auto', precision: 0.8, fields: 'from', rules: 'loud: /[A-Z]{4}/' }],
-  [ONE, { method: 'svm', outside: 'c', recall: 'a=0.9', minFamiliarity: 0.1, remove: 'me', markdown: true }],
+  [ONE, { method: 'svm', outside: 'c', recall: 'a=0.5', minFamiliarity: 0.1, remove: 'me', markdown: true }],
   [ONE, { method: 'binary', rename: 'a=d', excludeLabels: 'b', stripAccents: true }],
   [ONE, { encoder }],
   [MANY, { encoder }],

@@ -34,6 +34,10 @@ const MODEL_TYPES = ['bert', 'xlm-roberta', 'mpnet'];
 /** The E5 models were trained with this before every text, but none of their files says so. */
 const E5 = { name: /\be5-(small|base|large)/i, prefix: 'query: ' };
 
+// `Number` and `String` throw on some objects.
+const textIn = (value: unknown): string => (typeof value === 'string' ? value : String(JSON.stringify(value)));
+const numberIn = (value: unknown): number => Number(textIn(value));
+
 export function unusable({ name }: Repository, why: string): BagwiseError {
   const remedy = `Name another encoder, or compute this one's vectors elsewhere and pass ${option('vectorColumn')}.`;
   return new BagwiseError('bad-input', `bagwise cannot run this encoder: ${why}. ${remedy}`, { file: name });
@@ -68,14 +72,14 @@ async function transformerFolder(repository: Repository): Promise<string> {
   const modules = await optionalJson(repository, 'modules.json');
   let transformer = '';
   for (const { type, path } of Object.values(modules ?? {}).map((module): Json => Object(module))) {
-    const kind = String(type).split('.').at(-1);
+    const kind = textIn(type).split('.').at(-1);
     if (typeof path !== 'string' || !/^(\w[\w-]*)?$/.test(path)) throw unusable(repository, 'a module has an odd path');
     const folder = path === '' ? '' : `${path}/`;
     if (kind === 'Transformer') transformer = folder;
     else if (kind === 'Pooling') {
       const { json } = await readJson(await openRequired(repository, `${folder}config.json`));
       const switches = Object.keys(json).filter((key) => key.startsWith('pooling_mode_') && json[key] === true);
-      const mode = String(json.pooling_mode ?? switches).replaceAll('pooling_mode_', '');
+      const mode = [json.pooling_mode ?? switches].flat().map(textIn).join().replaceAll('pooling_mode_', '');
       if (mode !== 'mean' && mode !== 'mean_tokens') throw unusable(repository, `it pools by ${mode}, not by the mean`);
     } else if (kind !== 'Normalize') throw unusable(repository, `it has a module of the type ${kind}`);
   }
@@ -84,7 +88,7 @@ async function transformerFolder(repository: Repository): Promise<string> {
 
 async function prefixOf(repository: Repository): Promise<string> {
   const settings = await optionalJson(repository, 'config_sentence_transformers.json');
-  const prompt: unknown = Object(settings?.prompts)[String(settings?.default_prompt_name)];
+  const prompt: unknown = Object(settings?.prompts)[textIn(settings?.default_prompt_name)];
   if (typeof prompt === 'string') return prompt;
   return E5.name.test(repository.name.split(/[/\\]/).slice(-3).join('/')) ? E5.prefix : '';
 }
@@ -101,20 +105,20 @@ export async function readSettings(repository: Repository): Promise<RepositorySe
   if (placing !== 'absolute') throw unusable(repository, `its position_embedding_type is ${JSON.stringify(placing)}`);
 
   const sentence = await optionalJson(repository, `${folder}sentence_bert_config.json`);
-  const positions = Number(config.max_position_embeddings);
+  const positions = numberIn(config.max_position_embeddings);
   // RoBERTa and MPNet count positions from just after their padding token.
   const firstPosition = type === 'bert' ? 0 : 2;
   // Where its own file names no longest input, sentence-transformers takes the tokeniser's.
   const longest =
     sentence?.max_seq_length ?? (await optionalJson(repository, `${folder}tokenizer_config.json`))?.model_max_length;
   const architecture = {
-    vocabulary: Number(config.vocab_size),
-    width: Number(config.hidden_size),
-    innerWidth: Number(config.intermediate_size),
-    layers: Number(config.num_hidden_layers),
-    heads: Number(config.num_attention_heads),
-    maxTokens: Math.min(Number(longest ?? MOST_TOKENS), positions - firstPosition, MOST_TOKENS),
-    epsilon: Number(config.layer_norm_eps ?? 1e-12),
+    vocabulary: numberIn(config.vocab_size),
+    width: numberIn(config.hidden_size),
+    innerWidth: numberIn(config.intermediate_size),
+    layers: numberIn(config.num_hidden_layers),
+    heads: numberIn(config.num_attention_heads),
+    maxTokens: Math.min(numberIn(longest ?? MOST_TOKENS), positions - firstPosition, MOST_TOKENS),
+    epsilon: numberIn(config.layer_norm_eps ?? 1e-12),
   };
   const flaw = flawOf(architecture);
   if (flaw !== undefined) throw unusable(repository, flaw);
@@ -125,7 +129,7 @@ export async function readSettings(repository: Repository): Promise<RepositorySe
     weightsPath: `${folder}model.safetensors`,
     isMpnet: type === 'mpnet',
     positions,
-    types: Number(config.type_vocab_size ?? 2),
+    types: numberIn(config.type_vocab_size ?? 2),
     firstPosition,
   };
 }

@@ -85,7 +85,8 @@ export class Safetensors {
   check(name: string, shape: readonly number[]): TensorEntry {
     const entry = this.#entries.get(name);
     if (!entry) throw damaged(this.#file, `the tensor ${name} is missing`);
-    if (!Object.hasOwn(BYTES_PER_NUMBER, entry.dtype)) throw damaged(this.#file, `${name} is not F32, F16 or BF16`);
+    if (!Object.keys(BYTES_PER_NUMBER).includes(entry.dtype))
+      throw damaged(this.#file, `${name} is not F32, F16 or BF16`);
     if (JSON.stringify(entry.shape) !== JSON.stringify(shape)) {
       throw damaged(this.#file, `${name} is not ${shape.join(' × ')}, as config.json says it is`);
     }

@@ -80,7 +80,7 @@ export async function sniffFormat(file: string, bytes: Lookahead, patienceMs?: n
   if (startsWith(head, PDF)) return 'pdf';
   if (startsWith(head, PARQUET)) return 'parquet';
   if (named !== undefined && named !== 'json' && named !== 'jsonl') return named;
-  const isArray = /^\[\s*\{\s*"/.test(start);
+  const isArray = /^\[\s*[{[]\s*"/.test(start);
   if (named === 'jsonl') return isArray ? 'json' : named;
   if (/^ya?ml$/.test(endingOf(file))) return 'intents';
   const isObject = /^\{\s*"/.test(start);

@@ -1,6 +1,6 @@
 // Some tools write a row as a nest of objects. Each is made flat here, and is then read like any other row.
 
-import { isObject, type JsonObject } from './members.js';
+import { isObject, type JsonObject, pathIn, textIn } from './members.js';
 
 /** In `prodigy-binary` every row proposes the same label, so a rejected row is an example of what that label is not. */
 export type Exporter = 'chat' | 'label-studio' | 'prodigy' | 'prodigy-binary';
@@ -16,7 +16,7 @@ function contentOf({ content, value, parts }: JsonObject): string {
   return typeof said === 'string'
     ? said
     : objectsIn(said)
-        .flatMap(({ text }) => text ?? [])
+        .flatMap(({ text }) => textIn(text) || [])
         .join('\n');
 }
 
@@ -30,8 +30,8 @@ function flatChat(row: JsonObject): JsonObject {
   if (key === undefined) return row;
   const { [key]: all, ...rest } = row;
   const turns = [...objectsIn(all), ...objectsIn(row.completion)];
-  const isUser = (turn: JsonObject): boolean => /^(user|human)$/i.test(String(roleIn(turn)));
-  const isAssistant = (turn: JsonObject): boolean => /^(assistant|gpt|model)$/i.test(String(roleIn(turn)));
+  const isUser = (turn: JsonObject): boolean => /^(user|human)$/i.test(textIn(roleIn(turn)));
+  const isAssistant = (turn: JsonObject): boolean => /^(assistant|gpt|model)$/i.test(textIn(roleIn(turn)));
   const reply = turns.slice(turns.findLastIndex(isUser) + 1).findLast(isAssistant);
   return { ...rest, text: turns.filter(isUser).map(contentOf).join('\n'), assistant: reply && contentOf(reply) };
 }
@@ -41,10 +41,8 @@ function choicesOf({ result }: JsonObject): JsonObject {
   const entries = objectsIn(result).flatMap(({ from_name: control = 'label', value }) => {
     if (!isObject(value) || 'start' in value) return [];
     const { choices, taxonomy, rating } = value;
-    const labels = Array.isArray(taxonomy)
-      ? taxonomy.map((path) => [path].flat().join('/'))
-      : [choices ?? rating ?? []].flat();
-    return labels.length === 0 ? [] : [[control, labels.length === 1 ? labels[0] : labels.sort()]];
+    const labels = Array.isArray(taxonomy) ? taxonomy.map(pathIn) : [choices ?? rating ?? []].flat();
+    return labels.length === 0 ? [] : [[control, labels.length === 1 ? labels[0] : labels.map(textIn).sort()]];
   });
   return Object.fromEntries(entries);
 }

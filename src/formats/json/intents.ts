@@ -1,6 +1,6 @@
 // Chatbot tools keep a list of examples under each intent. Rasa, nlp.js, Watson, Snips and Dialogflow differ only in names.
 
-import { isObject, type JsonObject } from './members.js';
+import { isObject, type JsonObject, textIn } from './members.js';
 
 const NAME_KEYS = ['intent', 'tag', 'label', 'displayName', 'name', 'category'];
 const EXAMPLE_KEYS = ['utterances', 'patterns', 'examples', 'trainingPhrases'];
@@ -20,10 +20,10 @@ const KEYS_AMONG_INTENTS = [
 const ENTITY = /\[([^[\]]+)\](?:\([^()]*\)|\{[^{}]*\}|\[\{[^[\]]*\}\])/g;
 
 function textOf(example: unknown): string {
-  if (!isObject(example)) return String(example ?? '');
+  if (!isObject(example)) return textIn(example);
   const parts = example.parts ?? example.data;
-  if (Array.isArray(parts)) return parts.map((part) => (isObject(part) ? String(part.text ?? '') : '')).join('');
-  return String(example.text ?? example.utterance ?? '');
+  if (Array.isArray(parts)) return parts.map((part) => (isObject(part) ? textIn(part.text) : '')).join('');
+  return textIn(example.text ?? example.utterance);
 }
 
 /** Rasa writes the examples as one string, with a dash before each. */

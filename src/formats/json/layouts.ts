@@ -10,7 +10,7 @@ import { BLOCK_BYTES } from '../pipeline/blocks.js';
 import { splitJsonArray } from './array.js';
 import { findExporter } from './exports.js';
 import { intentRows, rowsOfIntent, rowsOfIntents } from './intents.js';
-import { isObject, type JsonObject, membersOf, parseWithinLimit } from './members.js';
+import { isObject, type JsonObject, membersOf, parseWithinLimit, textIn } from './members.js';
 import { YAML_LIMIT, yamlAsJson } from './yaml.js';
 
 interface JsonRecord {
@@ -157,7 +157,7 @@ export function elementReader(first: string, { textColumn }: Choices): (json: st
     if (!Array.isArray(cells)) return [json];
     // spaCy pairs a text with an object that holds its labels.
     const members = cells.flatMap((cell, at) =>
-      isObject(cell) ? Object.entries(cell) : [[names?.[at] ?? `column${at + 1}`, cell]],
+      isObject(cell) ? Object.entries(cell) : [[textIn(names?.[at] ?? `column${at + 1}`), cell]],
     );
     return names !== undefined && json === first ? [] : [JSON.stringify(Object.fromEntries(members))];
   };

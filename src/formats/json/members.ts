@@ -5,6 +5,13 @@ export type JsonObject = Record<string, unknown>;
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** Any JSON value as text. `String` throws on an object that has a key `toString`. */
+export const textIn = (value: unknown): string =>
+  typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
+
+/** A path in Label Studio's taxonomy, as one label. */
+export const pathIn = (value: unknown): string => [value].flat().map(textIn).join('/');
+
 export const NESTING_LIMIT = {
   most: 256,
   what: 'levels of lists and objects',

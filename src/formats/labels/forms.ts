@@ -5,7 +5,7 @@ import { cleanLabel, cleanLabels } from '../../base/labels.js';
 import { counted, listed, quoted } from '../../base/phrases.js';
 import { meansNothing, splitLabels } from '../../base/relabelling/rules.js';
 import { option } from '../../base/remedies.js';
-import { isObject } from '../json/members.js';
+import { isObject, pathIn, textIn } from '../json/members.js';
 import { listIn } from './list-cells.js';
 
 /** Any form but the plain one, in which one cell holds a label or a list of labels. */
@@ -47,7 +47,7 @@ const NAME_KEYS = ['name', 'label', 'labels', 'choices', 'nodes', 'category', 'i
 /** GitHub writes `[{name}]`, and Label Studio `{choices: []}` or `{taxonomy: []}`, whose items are paths. */
 function unwrapped(value: unknown): unknown {
   if (!isObject(value)) return value;
-  if (Array.isArray(value.taxonomy)) return value.taxonomy.map((path) => [path].flat().join('/'));
+  if (Array.isArray(value.taxonomy)) return value.taxonomy.map(pathIn);
   const key = NAME_KEYS.find((name) => typeof value[name] === 'string' || Array.isArray(value[name]));
   return key === undefined ? value : value[key];
 }
@@ -86,7 +86,7 @@ function judged(
   const judgements = values.map(judge);
   const odd = judgements.indexOf('other');
   if (odd >= 0) {
-    const problem = `the label ${quoted(names[odd])} has ${quoted(String(values[odd]))} in this row, where 0 or 1 belongs.`;
+    const problem = `the label ${quoted(names[odd])} has ${quoted(textIn(values[odd]))} in this row, where 0 or 1 belongs.`;
     throw new BagwiseError('bad-row', `${problem} Correct it, or choose the labels with ${option('labelColumn')}.`);
   }
   if (judgements.every((judgement) => judgement === undefined)) return emptyIsNo ? BLANK : {};
@@ -175,7 +175,8 @@ function formOfObjects(objects: readonly Record<string, unknown>[], hints: FormH
 }
 
 function formOfLists(lists: readonly unknown[][], { labelNames }: FormHints): LabelForm | undefined {
-  const isShare = (item: unknown): boolean => judgementIn(item) !== 'other' || (Number(item) > 0 && Number(item) < 1);
+  const isShare = (item: unknown): boolean =>
+    judgementIn(item) !== 'other' || (Number(textIn(item)) > 0 && Number(textIn(item)) < 1);
   const isVector = (list: readonly unknown[]): boolean =>
     list.length > 1 && list.every((item) => isShare(item) && (typeof item !== 'string' || /^\d/.test(item)));
   // Labels by number have `[0, 1]` among their lists too, but not as nearly every list.
