@@ -7,21 +7,19 @@ import { parseMail } from '../formats/mail/mail.js';
 import type { DecisionOptions } from '../model/decision.js';
 import type { Model } from '../model/model.js';
 import { PREDICT_OPTIONS } from '../model/prediction.js';
-import { type Body, parseBody, readBytes } from '../web/body.js';
+import { type Body, parseBody } from '../web/body.js';
 import { Refusal } from '../web/refusals.js';
 
 const DOCUMENT_KEYS = ['text', 'fields', 'vector', 'mail'];
-const OPTION_KEYS = Object.keys(PREDICT_OPTIONS);
-export const PREDICT_KEYS = [...DOCUMENT_KEYS, 'texts', ...OPTION_KEYS];
+export const PREDICT_KEYS = [...DOCUMENT_KEYS, 'texts', ...Object.keys(PREDICT_OPTIONS)];
 export const EXPLAIN_KEYS = [...DOCUMENT_KEYS, 'predict'];
 
 /** A short request must not be able to ask for an answer of gigabytes. */
 const MOST_RANKED = 1_000_000;
 
 /** A mail may also be the whole body, because a JSON string cannot hold the bytes of one that is not in UTF-8. */
-export async function bodyOf(request: IncomingMessage, maxBody: number, keys: readonly string[]): Promise<Body> {
-  const bytes = await readBytes(request, maxBody);
-  return /^message\/rfc822\b/i.test(request.headers['content-type'] ?? '') ? { mail: bytes } : parseBody(bytes, keys);
+export function bodyOf({ headers }: IncomingMessage, bytes: Uint8Array, keys: readonly string[]): Body {
+  return /^message\/rfc822\b/i.test(headers['content-type'] ?? '') ? { mail: bytes } : parseBody(bytes, keys);
 }
 
 /** The document of `{ text, fields }` or of `{ mail }`. */
@@ -60,7 +58,7 @@ export async function batchOf(body: Body, maxBatch: number): Promise<Document[]>
 
 /** The options of `model.predict` among a body's keys, for a request with this many `documents`. */
 export function optionsOf(body: Body, documents: number, model: Model): DecisionOptions {
-  if (OPTION_KEYS.every((key) => body[key] === undefined)) return {};
+  if (!Object.keys(body).some((key) => key in PREDICT_OPTIONS)) return {};
   if (typeof body.top === 'string') throw new Refusal('bad-request', '"top" must be a number, without quotes.');
   const options = parseOptions(PREDICT_OPTIONS, body);
   if (documents * Math.min(options.top ?? 0, model.classifier.labels.length) <= MOST_RANKED) return options;

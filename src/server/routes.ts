@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import type { Model } from '../model/model.js';
+import { readBytes } from '../web/body.js';
 import type { App } from '../web/listen.js';
 import type { Metrics } from './metrics.js';
 import type { ServerSettings } from './options.js';
@@ -14,8 +15,8 @@ const MODEL_HEADER = 'Bagwise-Model';
 let turn: Promise<void> | undefined;
 
 /**
- * Resolves, for all who wait, once the sockets that are ready have been read. Their predictions then run back to back
- * while the model is in the processor's cache, and their answers are written in one burst.
+ * Resolves, for all who wait, once the sockets that are ready have been read. Short bodies have arrived by then. Their
+ * predictions run back to back while the model is in the processor's cache, and their answers are written in one burst.
  */
 function endOfTurn(): Promise<void> {
   turn ??= setImmediate().then(() => {
@@ -38,12 +39,12 @@ export function createApp(watched: WatchedModel, metrics: Metrics, settings: Ser
     app.use(cors({ origin, allowMethods: ['GET', 'HEAD', 'POST'], exposeHeaders: [MODEL_HEADER] }));
   }
 
-  app.post('/predict', async ({ env }) => {
+  app.post('/predict', async ({ env: { incoming } }) => {
     const start = performance.now();
-    const body = await bodyOf(env.incoming, maxBody, PREDICT_KEYS);
+    await endOfTurn();
+    const body = bodyOf(incoming, await readBytes(incoming, maxBody), PREDICT_KEYS);
     const isBatch = body.texts !== undefined;
     const documents = isBatch ? await batchOf(body, maxBatch) : [await documentOf(body)];
-    await endOfTurn();
     const { model, answer } = watched.current;
     const { predictions } = await answer({ documents, options: optionsOf(body, documents.length, model) });
     metrics.countPredictions(predictions, start);
@@ -56,8 +57,8 @@ export function createApp(watched: WatchedModel, metrics: Metrics, settings: Ser
       if (context.res.ok) metrics.countSuccess(route);
     });
   }
-  app.post('/explain', async ({ env }) => {
-    const body = await bodyOf(env.incoming, maxBody, EXPLAIN_KEYS);
+  app.post('/explain', async ({ env: { incoming } }) => {
+    const body = bodyOf(incoming, await readBytes(incoming, maxBody), EXPLAIN_KEYS);
     const documents = [await documentOf(body)];
     const { model, answer } = watched.current;
     const options = body.predict === undefined ? undefined : nestedOptionsOf(body, model);

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream';
 import { grouped, listed, quoted } from '../base/phrases.js';
 import { Refusal } from './refusals.js';
 
@@ -25,14 +26,16 @@ export function parseBody(bytes: Uint8Array, keys: readonly string[]): Body {
 
 /**
  * It reads Node's own stream, because hono's limit builds a web stream for each request, which costs more than a
- * prediction.
+ * prediction. A body that has arrived already is taken at once, which spares it the stream's events too.
  */
-export function readBytes(request: IncomingMessage, maxBody: number): Promise<Uint8Array> {
+export function readBytes(request: IncomingMessage, maxBody: number): Uint8Array | Promise<Uint8Array> {
+  if (request.complete && request.readableLength <= maxBody) return request.read() ?? new Uint8Array();
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let length = 0;
     function refuse(): void {
-      request.removeAllListeners('data').removeAllListeners('end');
+      request.removeAllListeners('data');
+      chunks.length = 0;
       reject(new Refusal('limit', `the limit is ${grouped(maxBody)} bytes in a body. Send less, or raise --max-body.`));
     }
     if (Number(request.headers['content-length']) > maxBody) return refuse();
@@ -41,8 +44,11 @@ export function readBytes(request: IncomingMessage, maxBody: number): Promise<Ui
       if (length > maxBody) refuse();
       else chunks.push(chunk);
     });
-    request.on('end', () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
-    request.on('error', () => reject(new Refusal('bad-request', 'the connection closed before the body ended.')));
+    // Unlike a listener, this also reports a connection that has closed already.
+    finished(request, (error) => {
+      if (error) reject(new Refusal('bad-request', 'the connection closed before the body ended.'));
+      else resolve(Buffer.concat(chunks));
+    });
   });
 }
 
