@@ -46,10 +46,11 @@ it('keeps every acknowledged answer, once, through 50 kills at random moments', 
   const { folder, path } = workspace({ 'pile.csv': pileCsv(3000) });
   const acknowledged = new Map();
   const answersIn = async (app) =>
-    (await app.get('history?most=5000')).cards.map(({ text, labels }) => [text, labels[0]]);
+    new Map((await app.get('history?most=5000')).cards.map(({ text, labels }) => [text, labels[0]]));
+  const missingFrom = (answers) => [...acknowledged].filter(([text, label]) => answers.get(text) !== label);
   for (const delay of fc.sample(fc.integer({ min: 0, max: 40 }), { numRuns: 50, unbiased: true })) {
     const app = await startLabelling(folder, ARGS);
-    expect(await answersIn(app)).toEqual(expect.arrayContaining([...acknowledged]));
+    expect(missingFrom(await answersIn(app))).toEqual([]);
     async function answerOne() {
       const { card, error } = await app.answer();
       if (error === undefined) acknowledged.set(card.text, truthOf(card.text));
@@ -63,7 +64,7 @@ it('keeps every acknowledged answer, once, through 50 kills at random moments', 
   }
   await (await startLabelling(folder, ARGS)).stop();
   const rows = labelled(folder).map(({ text, label }) => [text, label]);
-  expect(rows).toEqual(expect.arrayContaining([...acknowledged]));
+  expect(missingFrom(new Map(rows))).toEqual([]);
   expect(acknowledged.size).toBeGreaterThanOrEqual(50);
   // An answer may be on the disk before it is acknowledged, but none is there twice.
   expect(readFileSync(path('out.csv.journal'), 'utf8').match(/"type":"answer"/g)).toHaveLength(rows.length);
@@ -152,6 +153,15 @@ it('renames, merges and undoes, and keeps keys and answers when the data is sort
   });
   writeFileSync(path('pile.csv'), 'text\nanother pile\n');
   expect(run(['label', ...ARGS]).stderr).toContain('the data lacks 3 texts that this journal has answers for');
+});
+
+it('brings texts back in their order, whenever the page last asked for the state', async () => {
+  const app = await startLabelling(workspace({ 'pile.csv': pileCsv(50) }).folder, ARGS);
+  const { card, next, undo, session, outlook } = await app.answer();
+  expect(outlook.advice).toContain('after 9 more random texts');
+  await app.send({ type: 'undo', entry: undo.entry });
+  const late = await app.get(`state?${new URLSearchParams({ session, row: next.row, origin: next.origin })}`);
+  expect([late.next, (await app.answer()).next]).toEqual([card, next]);
 });
 
 it('replaces neither a file of the user nor what they changed in its table', async () => {

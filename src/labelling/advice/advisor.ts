@@ -42,7 +42,8 @@ export class Advisor {
   }
 
   get outlook(): Outlook {
-    return outlookOf(this.#recorded(), this.#latest, this.#obstacle);
+    const scored = this.#scoredRows();
+    return outlookOf(this.#recorded(), this.#latest, scored < FEWEST_SCORED ? estimateToCome(scored) : this.#obstacle);
   }
 
   /** Learns from the answers so far. A failure shows in the outlook, and labelling goes on. */
@@ -80,11 +81,7 @@ export class Advisor {
   async #estimate(): Promise<void> {
     const { answers, journal } = this.session;
     const labelled = answers.labelled.size;
-    const scored = [...answers.labelled.keys()].filter((row) => !this.session.isLearnOnly(row)).length;
-    if (scored < FEWEST_SCORED) {
-      this.#obstacle = estimateToCome(scored);
-      return;
-    }
+    if (this.#scoredRows() < FEWEST_SCORED) return;
     const estimate = await this.#ask('estimate', {});
     if (estimate === undefined) return;
     this.#obstacle = undefined;
@@ -92,6 +89,10 @@ export class Advisor {
     if (labelled < CURVE_STEP * (this.#recorded().at(-1)?.labelled ?? 0)) return;
     // A full disk shows with the next answer. Here it costs only a point of the curve.
     await journal.append({ type: 'estimate', ...this.#latest }).catch(() => {});
+  }
+
+  #scoredRows(): number {
+    return [...this.session.answers.labelled.keys()].filter((row) => !this.session.isLearnOnly(row)).length;
   }
 
   #recorded(): EstimatePoint[] {

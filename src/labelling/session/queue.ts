@@ -28,6 +28,10 @@ export class Queue {
     return offer;
   }
 
+  hasOffered(row: number): boolean {
+    return this.#shown.some((offer) => offer.row === row);
+  }
+
   /** Makes a row that has no answer the current one. */
   bringBack(row: number, origin: Origin): void {
     const sameRow = (offer: Offer): boolean => offer.row === row;

@@ -102,10 +102,13 @@ export class Session {
     return this.queue.current(this.answers, () => [...this.answers.labelled.keys()].some(this.isLearnOnly, this));
   }
 
-  /** After a restart, a page that is still open keeps its text: the user may be about to answer it. */
+  /**
+   * After a restart, a page that is still open keeps its text: the user may be about to answer it. A text that this
+   * process has offered stays where it is in the queue, since the page may have asked just before an undo.
+   */
   keepShowing(key: string, origin: Origin): void {
     const row = this.keys.rowOf(key);
-    if (row === undefined || this.answers.byRow.has(row) || this.current()?.row === row) return;
+    if (row === undefined || this.answers.byRow.has(row) || this.queue.hasOffered(row)) return;
     if (this.settings.isReview === this.answers.labelled.has(row)) this.queue.bringBack(row, origin);
   }
 
