@@ -4,11 +4,14 @@ const [input, verdict, labels, why, template] = ['text', 'verdict', 'labels', 'w
   document.getElementById(id),
 );
 
+/** Lets a long_name break after an underscore, and keeps an Arabic one from reordering the words around it. */
+const shown = (name) => `\u2068${name.replaceAll('_', '_\u200b')}\u2069`;
+
 // Labels and terms come from users' text, so they go into the page through `textContent`.
 function rowFor({ label, probability }) {
   const row = template.content.cloneNode(true);
   const [name, bar, figure] = row.firstElementChild.children;
-  name.textContent = label;
+  name.textContent = shown(label);
   bar.value = probability;
   bar.ariaLabel = label;
   figure.textContent = `${Math.round(100 * probability)}%`;
@@ -16,13 +19,13 @@ function rowFor({ label, probability }) {
 }
 
 function reasonFor({ label, terms }) {
-  const words = terms.filter(({ contribution }) => contribution > 0).map(({ term }) => `“${term}”`);
-  return words.length === 0 ? '' : `${label}: mostly because of ${words.slice(0, 4).join(', ')}.\n`;
+  const words = terms.filter(({ contribution }) => contribution > 0).map(({ term }) => `“${shown(term)}”`);
+  return words.length === 0 ? '' : `${shown(label)}: mostly because of ${words.slice(0, 4).join(', ')}.\n`;
 }
 
 function update(model) {
   const { predicted, predictedLabels = [predicted], abstained, top } = model.predict(input.value, { top: 5 });
-  verdict.textContent = abstained ? 'No answer' : predictedLabels.join(', ') || 'No label applies';
+  verdict.textContent = abstained ? 'No answer' : predictedLabels.map(shown).join(', ') || 'No label applies';
   labels.replaceChildren(...(abstained ? [] : top.map(rowFor)));
   // A model that gives many labels to a text has reasons for each.
   const { terms, labels: reasons = [{ label: predicted, terms }] } = model.explain(input.value);

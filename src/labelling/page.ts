@@ -17,7 +17,7 @@ const DESK = html`<main id="desk" tabindex="-1">
       <p class="note">Row <bdi id="row-id"></bdi></p>
     </div>
     <div id="reading" tabindex="0" role="region" aria-label="Text">
-      <p id="text" dir="auto" aria-live="polite"></p>
+      <p id="text" aria-live="polite"></p>
       <p id="cut" class="note" hidden></p>
       <dl id="fields"></dl>
     </div>

@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
 import { printable } from '../base/printable.js';
 import type { MarkedText, Piece } from '../model/explain/marked-text.js';
+import { directionOf } from '../web/direction.js';
 import type { Html } from '../web/page.js';
 import { excerptOf, writtenPieces } from './excerpt.js';
 import { quote } from './markup.js';
@@ -19,15 +20,6 @@ export interface ShownExample {
   readonly heading: Html;
   readonly aside?: string;
   readonly groups: readonly Group[];
-}
-
-const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
-
-/** That of most words. A browser goes by the first letter, which is Latin in an Arabic text that starts with a link. */
-function directionOf(text: string): string {
-  if (!RIGHT_TO_LEFT.test(text)) return 'ltr';
-  const words = text.split(' ').filter((word) => /\p{L}/u.test(word));
-  return 2 * words.filter((word) => RIGHT_TO_LEFT.test(word)).length >= words.length ? 'rtl' : 'ltr';
 }
 
 function marked({ text, strength }: Piece): Html | string {

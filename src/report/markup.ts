@@ -91,13 +91,13 @@ function isWide(rows: readonly (readonly Cell[])[]): boolean {
 
 const FOLDED_ROWS = 12;
 
-/** Folds a table of many rows, and gives it a search box. */
-export function folding(rows: number, noun: string, table: Html): Html {
-  if (rows <= 2 * FOLDED_ROWS) return table;
+/** Folds a table of many rows, or a list of many `.item`s, and gives it a search box. */
+export function folding(rows: number, noun: string, content: Html): Html {
+  if (rows <= 2 * FOLDED_ROWS) return content;
   return html`<div data-fold="${FOLDED_ROWS}">
-<input type="search" class="field" placeholder="Find a ${noun}" aria-label="Find a ${noun}">${table}
+<input type="search" class="field" placeholder="Find a ${noun}" aria-label="Find a ${noun}">${content}
 <p class="note found" role="status" data-none="No ${noun} matches."></p>
-<button class="button unfold" aria-expanded="false">Show all ${grouped(rows)} rows</button></div>`;
+<button class="button unfold" aria-expanded="false">Show all ${grouped(rows)}</button></div>`;
 }
 
 /** A table whose first row holds the headings, and whose first column names the rows. */
@@ -107,7 +107,9 @@ export function figureTable(
   { sorts, noun }: TableOptions = {},
 ): Html {
   function cellOf(cell: Cell, column: number): Html {
-    if (column === 0) return html`<th scope="row" data-heading="${header[0]}">${cell}</th>`;
+    // On a phone the headings are hidden, and a bare number would not say what it numbers.
+    const heading = typeof cell === 'string' && /^\d+$/.test(cell) && html` data-heading="${header[0]}"`;
+    if (column === 0) return html`<th scope="row"${heading}>${cell}</th>`;
     if (typeof cell !== 'object' || !('shown' in cell)) return html`<td data-name="${header[column]}">${cell}</td>`;
     return html`<td data-name="${header[column]}" data-value="${Number(cell.value.toFixed(6))}">${cell.shown}</td>`;
   }

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { loadEncoder } from '../../src/encoder.js';
 import { train } from '../../src/index.js';
-import { accessibilityFaultsOf, atBothWidths, fill, shows, textsOf } from '../support/browser.js';
+import { accessibilityFaultsOf, atBothWidths, fill, leftEdgesOf, shows, textsOf } from '../support/browser.js';
 import { workspace } from '../support/command.js';
 import { bundle, host, WITH_WASM } from '../support/static-site.js';
 import { prepared } from '../support/tiny-encoder.js';
@@ -49,6 +49,15 @@ export function exampleSuite(open, browser) {
     await shows(page, '#why').toMatch(
       /^billing: mostly because of “refund”.*\n(delivery)+: mostly because of .*“parcel”/,
     );
+  });
+
+  it('keeps Arabic reasons in the order of their weight', async () => {
+    const rows = [{ text: 'فاتورة فاتورة خصم', labels: ['billing'] }, ROWS[2]];
+    const { page } = await open(await host(await siteOf(await train(rows, { method: 'multinomial' })), WITH_WASM));
+    await fill(page, '#text', 'خصم فاتورة');
+    await shows(page, '#why').toBe('billing: mostly because of “فاتورة”, “خصم”.');
+    const [first, second] = await leftEdgesOf(page, '#why', ['فاتورة', 'خصم']);
+    expect(first).toBeLessThan(second);
   });
 
   it('fetches an encoder for a model that has one, and answers as Node does', async () => {

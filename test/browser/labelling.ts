@@ -5,7 +5,7 @@ import { workspace } from '../support/command.js';
 import { pileCsv, pileRows, startLabelling, tableAt } from '../support/label-app.js';
 
 const MARKUP = '<img src=x onerror=alert(1)> </script> awkward';
-const ARABIC = 'لم يصل طلبي حتى الآن awkward';
+const ARABIC = '@awkward لم يصل طلبي حتى الآن';
 const LONG = `awkward ${'x'.repeat(2000)} ${'and so on '.repeat(10_000)}`;
 const AWKWARD = Papa.unparse(
   [...[MARKUP, ARABIC, LONG].map((text) => ({ text })), ...pileRows(30)].map(({ text }) => ({ text, note: MARKUP })),
@@ -124,6 +124,7 @@ export function labellingSuite(open, browser) {
     await expect.poll(() => textsOf(page, '#history .chip')).toHaveLength(3);
     await isWhole();
     await tap('[data-view=labels]');
+    expect(await textsOf(page, '#names li:nth-child(3) bdi')).toEqual(['a_very_long_name_'.repeat(6)]);
     await page.$eval('#names li:nth-child(3) input', (one) => one.select());
     await page.type('#names li:nth-child(3) input', 'e');
     await shows(page, '#names button').toBe('Merge');

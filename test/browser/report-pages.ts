@@ -147,3 +147,8 @@ export const shares = report(
   }),
   ['shares', 'a.jsonl', ...BAYES, '--by', 'month'],
 );
+
+export const manyShares = report(
+  () => ({ 'a.jsonl': known().map((row, at) => ({ ...row, month: at % 2 ? 'May' : 'June' })) }),
+  ['shares', 'a.jsonl', ...BAYES, '--by', 'month'],
+);

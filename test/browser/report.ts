@@ -1,10 +1,21 @@
 import { execFileSync } from 'node:child_process';
 import { expect, it } from 'vitest';
-import { accessibilityFaultsOf, atBothWidths, DESKTOP, fill, PHONE, shows, textsOf } from '../support/browser.js';
+import {
+  accessibilityFaultsOf,
+  atBothWidths,
+  DESKTOP,
+  fill,
+  overflowOf,
+  PHONE,
+  shows,
+  textsOf,
+} from '../support/browser.js';
 import * as pages from './report-pages.js';
 
 const { ARABIC, AS_WRITTEN, CHINESE, HOSTILE, LABELS } = pages;
 const SHOWN = HOSTILE.replace('\x1b', '\\u001b').replace('\u202e', '\\u202e');
+/** The width of A4 inside the report's margins, in pixels. */
+const PAPER = 680;
 
 /** The visible matches that do not show all of their content. */
 const clippedOf = (page, selector) =>
@@ -72,6 +83,10 @@ export function reportSuite(open, browser) {
     expect((await cellsOf(page, '.pairs'))[0]).toEqual([`${LABELS[0]} taken for ${LABELS[1]}`, '8', '8']);
     expect(await textsOf(page, 'section:has(.heat) .legend li:has(i)')).toEqual(['right 0%100%', 'mistaken 0%21%']);
     await shows(page, 'main').toContain('2,000 of 2,389 mistakes');
+    if (browser !== 'Chromium') return;
+    await page.emulateMediaType('print');
+    await page.setViewport({ width: PAPER, height: 800 });
+    expect([await clippedOf(page, '.scroller, .heat th, .heat th span'), await overflowOf(page)]).toEqual([[], 0]);
   });
 
   it('opens each group of examples at its top, and closes it on Back and on a click beside it', async () => {
@@ -119,6 +134,7 @@ export function reportSuite(open, browser) {
     await shows(page, 'section:has(.chooser) > .note').toMatch(/stores a threshold of 0\.\d+.*, at which it answers/);
     expect(await textsOf(page, `${table} thead th`)).toEqual(['target', 'threshold', 'answered', 'right']);
     const rows = await cellsOf(page, table);
+    expect(new Set(rows.map(([, threshold]) => threshold)).size).toBe(rows.length);
     for (const [target, , , right] of rows) expect(parseFloat(right)).toBeGreaterThan(parseFloat(target));
 
     const slider = await page.$('.chooser input');
@@ -137,7 +153,7 @@ export function reportSuite(open, browser) {
 
   it('never suggests a threshold that another beats', async () => {
     const { page } = await open(pages.flatTop());
-    await shows(page, '.outcome').toContain('Then 98.1% of the documents get an answer, and 99.6% of these are right');
+    await shows(page, 'section p').toContain('98.1% of the documents get an answer, and 99.6% of these are right');
     expect((await page.$$eval('.outcome', (all) => all.map((one) => one.textContent))).join()).not.toContain('50.3%');
   });
 
@@ -200,6 +216,14 @@ export function reportSuite(open, browser) {
       expect(bars[0][0].width / bars[1][0].width).toBeCloseTo(3, 0);
     });
     expect(errors).toEqual([]);
+  });
+
+  it('folds and finds the groups of many labels', async () => {
+    const { page } = await open(pages.manyShares());
+    await shows(page, '.lead').toContain('which overlaps those of 76 other labels');
+    expect(await textsOf(page, 'h3')).toHaveLength(12);
+    await fill(page, 'section:has(h3) input', 'top up');
+    expect(await textsOf(page, '.item :is(h3, [scope=row])')).toEqual(['top_up_failed', 'June', 'May']);
   });
 
   // The other browser cannot be switched to dark colours or to print while a page is open.

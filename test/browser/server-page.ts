@@ -112,7 +112,7 @@ export function serverPageSuite(open, browser) {
     const { page } = await open((await serve(await train(rows, { method: 'multinomial' }))).url);
     await fill(page, '#text', 'bug bug docs');
     await shows(page, '#verdict').toBe('bug, docs');
-    expect(await textsOf(page, '.reasons h2')).toEqual(['Why bug', 'Why docs']);
+    expect(await textsOf(page, '#details h2')).toEqual(['Likeliest labels', 'Why bug', 'Why docs']);
     expect(await textsOf(page, '.reasons li:first-child')).toEqual(
       [/^bug\+/, /^docs\+/].map((text) => expect.stringMatching(text)),
     );
@@ -124,7 +124,7 @@ export function serverPageSuite(open, browser) {
       Object.entries(mails).map(async ([label, mail]) => ({ ...(await parseMail(mail)), label })),
     );
     const { page } = await open((await serve(await train(rows, { preset: 'spam' }))).url);
-    const terms = () => expect.poll(async () => (await textsOf(page, '.reasons li bdi')).sort(), { timeout: 20_000 });
+    const terms = () => expect.poll(async () => (await textsOf(page, '#details section + section li bdi')).sort(), { timeout: 20_000 });
     await fill(page, '#text', 'soon');
     await terms().toEqual(['rule:no-subject', 'soon']);
     await page.waitForSelector('[name=subject]');

@@ -5,10 +5,15 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { describeWith } from './needs.js';
 
 const BROWSERS = {
-  Chromium: { browser: 'chrome', names: ['chromium', 'chromium-browser', 'google-chrome'], args: ['--no-sandbox'] },
+  Chromium: {
+    browser: 'chrome',
+    names: ['chromium', 'chromium-browser', 'google-chrome'],
+    args: ['--no-sandbox', '--disable-gpu'],
+  },
   Firefox: {
     browser: 'firefox',
-    names: ['firefox-esr', 'firefox'],
+    // It takes as long as a third of the other tests, so it runs only where FIREFOX names it, as in .ci/run.
+    names: [],
     // Puppeteer would let a file load the files beside it, which a user's Firefox does not.
     extraPrefsFirefox: { 'security.fileuri.strict_origin_policy': true },
   },
@@ -30,7 +35,8 @@ export function describeInBrowser(name, suite) {
   const { names, ...options } = BROWSERS[name];
   const variable = name.toUpperCase();
   const executablePath = findProgram(names, process.env[variable]);
-  describeWith(`${name} (on PATH, or named by ${variable})`, executablePath, `in ${name}`, () => {
+  const need = `${name} (${names.length > 0 ? 'on PATH, or ' : ''}its path in ${variable})`;
+  describeWith(need, executablePath, `in ${name}`, () => {
     let browser: Browser;
     beforeAll(async () => {
       const { launch } = await import('puppeteer-core');
@@ -53,9 +59,27 @@ export function describeInBrowser(name, suite) {
   });
 }
 
-/** The texts of the matching elements that can be seen. */
+/** The texts of the matching elements that can be seen, without the invisible characters that steer their layout. */
 export const textsOf = (page, selector) =>
-  page.$$eval(selector, (all) => all.filter((one) => one.checkVisibility()).map((one) => one.textContent.trim()));
+  page.$$eval(selector, (all) =>
+    all
+      .filter((one) => one.checkVisibility())
+      .map((one) => one.textContent.replace(/[\u200b\u2068\u2069]/g, '').trim()),
+  );
+
+/** The left edge of each of some words on the page. */
+export const leftEdgesOf = (page, selector, words) =>
+  page.$eval(
+    selector,
+    ({ firstChild: text }, words) =>
+      words.map((word) => {
+        const range = new Range();
+        range.setStart(text, text.data.lastIndexOf(word));
+        range.setEnd(text, text.data.lastIndexOf(word) + word.length);
+        return range.getBoundingClientRect().left;
+      }),
+    words,
+  );
 
 /** Waits for the matching elements' text: `await shows(page, 'h1').toBe('Done')`. */
 export const shows = (page, selector) =>

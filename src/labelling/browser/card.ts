@@ -1,6 +1,7 @@
 // Draws the text that is being labelled.
 import { grouped } from '../../base/phrases.js';
 import { element, one } from '../../web/browser/dom.js';
+import { directionOf } from '../../web/direction.js';
 import type { Card, Origin, PageState } from '../protocol.js';
 
 /** A longer text is set smaller, as prose. */
@@ -18,6 +19,7 @@ export function drawCard({ id, text, cut, fields, origin, entry }: Card): void {
   one('#origin').className = `note ${entry === undefined ? origin : 'searched'}`;
   one('#row-id').textContent = id;
   one('#text').textContent = text.trim();
+  one('#text').dir = directionOf(text);
   one('#text').classList.toggle('long', text.length > LONGEST_SHORT_TEXT);
   one('#cut').hidden = cut === 0;
   one('#cut').textContent = `${grouped(cut)} more characters are not shown.`;

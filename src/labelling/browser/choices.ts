@@ -1,8 +1,8 @@
 // The labels under the text, and the box that finds one.
-import { all, element, one } from '../../web/browser/dom.js';
+import { grouped } from '../../base/phrases.js';
+import { all, element, nameElement, one } from '../../web/browser/dom.js';
 import type { Card, LabelCount } from '../protocol.js';
 import { isSameName, matching } from './matching.js';
-import { labelElement } from './words.js';
 
 /** Up to this many labels each have a key, and stay in one place. */
 const MOST_FIXED = 10;
@@ -58,7 +58,7 @@ function buttonFor(choice: Choice, { card, labels, ticked, onChoose }: ChoiceCon
   const mark = card.labels?.includes(label) ? 'current' : suggested.includes(label) ? 'suggested' : '';
   const button = element('button', { className: `choice ${isNew ? 'new' : mark}`, onclick: () => onChoose(choice) });
   if (key !== undefined) button.append(element('kbd', {}, key));
-  button.append(labelElement(isNew ? `Add the label “${label}”` : label));
+  button.append(nameElement(isNew ? `Add the label “${label}”` : label));
   if (mark !== '') button.append(element('small', {}, mark));
   if (ticked && !isNew) button.ariaPressed = String(ticked.has(label));
   return button;
@@ -70,12 +70,17 @@ function firstHighlight({ card, labels, ticked }: ChoiceContext, typed: string):
   return ticked ? -1 : shown.findIndex(({ label }) => label === (card.labels?.[0] ?? card.suggestions[0]));
 }
 
+function promptAmong(labels: number): string {
+  if (labels === 0) return 'Type a first label for this text';
+  return labels > MOST_FIXED ? `Find one of ${grouped(labels)} labels, or add one` : 'Type to find or add a label';
+}
+
 export function drawChoices(context: ChoiceContext): void {
   const typed = findBox.value.trim();
   const { length } = context.labels;
   const focused = shown[all('button', list).indexOf(document.activeElement as HTMLElement)]?.label;
   shown = choicesFor(context, typed);
-  findBox.placeholder = length === 0 ? 'Type a first label for this text' : 'Type to find or add a label';
+  findBox.placeholder = promptAmong(length);
   list.classList.toggle('many', length > MOST_FIXED);
   list.replaceChildren(...shown.map((choice) => buttonFor(choice, context)));
   if (focused !== undefined && context.ticked)

@@ -1,13 +1,12 @@
 // Adding, renaming and merging labels.
 import { counted } from '../../base/phrases.js';
-import { all, element, one } from '../../web/browser/dom.js';
+import { all, element, nameElement, one } from '../../web/browser/dom.js';
 import type { LabelCount } from '../protocol.js';
 import { act, onState, state } from './server.js';
 import { hasSameLabels } from './words.js';
 
 function itemOf({ label, key }: LabelCount): HTMLElement {
   const name = element('input', { className: 'field', value: label, required: true, dir: 'auto', spellcheck: false });
-  name.title = label;
   name.ariaLabel = `The name of ${label}`;
   name.setAttribute('list', 'known');
   const button = element('button', { className: 'button primary', hidden: true });
@@ -16,7 +15,8 @@ function itemOf({ label, key }: LabelCount): HTMLElement {
     button.hidden = to === label || to === '';
     button.textContent = state().labels.some((other) => other.label === to) ? 'Merge' : 'Rename';
   };
-  const form = element('form', {}, element('kbd', {}, key ?? ''), name, element('span', { className: 'note' }), button);
+  const box = element('span', { className: 'name' }, name, element('span', { ariaHidden: 'true' }, nameElement(label)));
+  const form = element('form', {}, element('kbd', {}, key ?? ''), box, element('span', { className: 'note' }), button);
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (!button.hidden && (await act({ type: 'rename', from: label, to: name.value }))) one('#add input').focus();

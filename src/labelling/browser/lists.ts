@@ -1,6 +1,7 @@
 // The history and the search: two lists of rows, any of which can be opened and answered.
 import { call } from '../../web/browser/call.js';
 import { all, element, one } from '../../web/browser/dom.js';
+import { directionOf } from '../../web/direction.js';
 import type { Card, Listing, PageState } from '../protocol.js';
 import { open } from './desk.js';
 import { onState } from './server.js';
@@ -20,7 +21,8 @@ interface RowList {
 }
 
 function itemOf({ text, labels }: Card, onclick: () => void): HTMLElement {
-  const button = element('button', { onclick }, element('span', { className: 'excerpt', dir: 'auto' }, text));
+  const excerpt = element('span', { className: 'excerpt', dir: directionOf(text) }, text);
+  const button = element('button', { onclick }, excerpt);
   if (labels !== undefined)
     button.append(element('bdi', { className: labels?.length ? 'chip' : 'chip faint' }, nameOf(labels)));
   return element('li', {}, button);

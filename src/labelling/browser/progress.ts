@@ -1,10 +1,10 @@
 // How far the work has come, and the files to take away.
 import { counted, grouped } from '../../base/phrases.js';
-import { element, one } from '../../web/browser/dom.js';
+import { element, nameElement, one } from '../../web/browser/dom.js';
 import type { PageState } from '../protocol.js';
 import { curveOf } from './curve.js';
 import { complain, onState, state } from './server.js';
-import { isSame, labelElement, wholePercent } from './words.js';
+import { isSame, wholePercent } from './words.js';
 
 const MOST_BARS = 10;
 let showsAllBars = false;
@@ -29,16 +29,18 @@ function drawEstimate({ outlook: { curve, advice }, multiLabel }: PageState): vo
 }
 
 function drawBars({ labels, counts }: PageState): void {
-  const isLong = labels.length > MOST_BARS;
+  const isLong = labels.length > 1.5 * MOST_BARS;
   // In a long list, what matters is which labels lack rows.
   const ordered = isLong ? labels.toSorted((a, b) => a.rows - b.rows) : labels;
   const none = counts.none > 0 ? [{ label: 'None of these', rows: counts.none }] : [];
   const most = Math.max(1, ...[...labels, ...none].map(({ rows }) => rows));
-  const items = [...(showsAllBars ? ordered : ordered.slice(0, MOST_BARS)), ...none].map(({ label, rows }) => {
-    const bar = element('span');
-    bar.style.width = `${(100 * rows) / most}%`;
-    return element('li', {}, labelElement(label), element('span', { className: 'bar' }, bar), grouped(rows));
-  });
+  const items = [...(isLong && !showsAllBars ? ordered.slice(0, MOST_BARS) : ordered), ...none].map(
+    ({ label, rows }) => {
+      const bar = element('span');
+      bar.style.width = `${(100 * rows) / most}%`;
+      return element('li', {}, nameElement(label), element('span', { className: 'bar' }, bar), grouped(rows));
+    },
+  );
   one('#bars').replaceChildren(...items);
   one('#all-bars').hidden = !isLong;
   one('#all-bars').textContent = showsAllBars

@@ -1,12 +1,6 @@
-import { element } from '../../web/browser/dom.js';
 import type { PageState, Verdict } from '../protocol.js';
 
 export const wholePercent = (share: number): string => `${Math.round(100 * share)}%`;
-
-/** A long name may break after an underscore, as it would at a space. */
-export function labelElement(label: string): HTMLElement {
-  return element('bdi', {}, ...label.split(/(?<=_)/).flatMap((part) => [part, element('wbr')]));
-}
 
 export function nameOf(labels: Verdict): string {
   return labels === null ? 'Skipped' : labels.join(', ') || 'None of these';

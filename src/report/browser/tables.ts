@@ -15,8 +15,8 @@ function refold(box: HTMLElement): void {
   const [button, found] = [one('.unfold', box), one('.found', box)];
   const most = wanted.length > 0 || button.ariaExpanded === 'true' ? Infinity : Number(box.dataset.fold);
   let matches = 0;
-  for (const row of all('tbody tr', box)) {
-    const name = searchKey((row.querySelector('th bdi') ?? one('th', row)).textContent);
+  for (const row of all('.item, tbody tr:not(.item *)', box)) {
+    const name = searchKey((row.querySelector(':is(h3, th) bdi') ?? one('th', row)).textContent);
     row.classList.toggle('folded', !wanted.every((word) => name.includes(word)) || ++matches > most);
   }
   found.textContent = matches === 0 ? (found.dataset.none ?? '') : '';

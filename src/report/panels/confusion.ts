@@ -132,6 +132,6 @@ export function confusionPanel({ evaluation, mistakes }: Measured, examples: Exa
   if (shown.length === 0) return undefined;
   const { length } = evaluation.labels;
   const isPart = shown.length < length;
-  const note = html`${isPart && `The ${shown.length} labels, of ${grouped(length)}, that are in the worst confusions. `}Each row is a true label, and each column an answer, in the same order. ${mistakes.length > 0 && html`<span class="on-screen">Choose a mistake to read its examples.</span>`}`;
+  const note = html`${isPart && `The ${shown.length} labels, of ${grouped(length)}, that are in the worst confusions. `}Each row is a true label, and each column an answer, in the same order. ${isPart && '“Rest” counts the answers that have no column. '}${mistakes.length > 0 && html`<span class="on-screen">Choose a mistake to read its examples.</span>`}`;
   return panel('What is taken for what', note, [heatMap(matrix, shown), isPart && pairsTable(matrix)]);
 }

@@ -16,9 +16,11 @@ const SYMBOLS: SymbolType[] = ['circle', 'square', 'triangle', 'diamond', 'cross
 export function validationPanels(validation: CrossValidation, beta: number): Html {
   const { results } = validation;
   const folds = foldRows(validation, beta);
+  const [[, , ...headings], ...pairs] = comparisonRows(validation);
+  const leads = pairs.map(([ahead, behind, ...figures]) => [`${ahead} over ${behind}`, ...figures]);
   const methods = [
     figureTable('Methods', methodRows(validation, beta)),
-    figureTable('Pairs of methods', comparisonRows(validation)),
+    figureTable('Pairs of methods', [['lead', ...headings], ...leads]),
   ];
   return html`${results.length > 1 && panel('Methods compared', 'All were tested on the same rows. The other panels are about the best.', methods)}
 ${results[0].folds.length > 1 && panel('Each fold', `How far the result moves with the choice of rows: ${folds.title}.`, figureTable('Folds', folds.rows))}`;

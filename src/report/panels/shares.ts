@@ -46,7 +46,7 @@ function groupsPanel(
   const scale = scaleOf(shown.flatMap((at) => by.map((group) => group.labels[at])));
   const tables = shown.map((at) => {
     const rows = by.map((group, row) => [names[row], group.labels[at]] as const);
-    return html`<h3>${quote(labels[at].label)}</h3>${sharesTable(quote(column), rows, scale)}`;
+    return html`<div class="item"><h3>${quote(labels[at].label)}</h3>${sharesTable(quote(column), rows, scale)}</div>`;
   });
   const sizes = by.map(({ documents, labelled }, row) => [names[row], grouped(documents), grouped(labelled)]);
   const part =
@@ -54,7 +54,7 @@ function groupsPanel(
   const note = html`Each label’s share of the rows with each value of ${quote(column)}, all on one scale. Where intervals overlap widely, a gap may be chance.${part}`;
   return panel('Each group', note, [
     figureTable('Rows of each group', [['value', 'rows', 'labelled'], ...sizes], { noun: 'value' }),
-    tables,
+    folding(tables.length, 'label', html`${tables}`),
   ]);
 }
 
@@ -64,10 +64,13 @@ export function sharesSheet(content: SharesContent, privacy: Privacy): Sheet {
   const { label, share, low, high } = labels[order[0]];
   const counting =
     labelled < documents
-      ? `${grouped(labelled)} of the ${counted(documents, 'row')} are labelled. A model counts the others, and its mistakes on the labelled rows correct that count. The intervals hold if the labelled rows are a random part.`
+      ? `Of the ${counted(documents, 'row')}, ${grouped(labelled)} are labelled. A model counts the others, and its mistakes on the labelled rows correct that count. The intervals hold if the labelled rows are a random part.`
       : `All ${counted(documents, 'row')} are labelled, so the shares are counted.`;
+  const rivals = order.slice(1).filter((at) => labels[at].high > low).length;
+  const overlap =
+    rivals > 0 && `, which overlaps ${rivals === 1 ? 'that' : 'those'} of ${counted(rivals, 'other label')}`;
   const head = html`<h1>${quote(label)} has the largest share, ${percent(share)}</h1>
-<p class="lead">Its 95% interval is ${formatInterval({ interval: [low, high] })}. ${counting}</p>`;
+<p class="lead">Its 95% interval is ${formatInterval({ interval: [low, high] })}${overlap}. ${counting}</p>`;
   const rows = order.map((at) => [quote(labels[at].label), labels[at]] as const);
   const table = folding(rows.length, 'label', sharesTable('label', rows, scaleOf(labels)));
   const all = panel('Each label', 'Its share of all rows, labelled or not. The whisker is the interval.', table);

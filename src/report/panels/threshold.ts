@@ -49,7 +49,7 @@ function storedNames({ stored }: Measured): string[] {
   const rounded = (threshold: number): number => Number(threshold.toPrecision(4));
   return [
     stored?.minConfidence ? `a threshold of ${rounded(stored.minConfidence)}` : '',
-    stored?.minFamiliarity ? `a least familiarity of ${rounded(stored.minFamiliarity)}` : '',
+    stored?.minFamiliarity ? `a minimum familiarity of ${rounded(stored.minFamiliarity)}` : '',
     stored?.thresholds ? 'thresholds for single labels' : '',
   ].filter((name) => name !== '');
 }
@@ -95,9 +95,10 @@ function control(choices: readonly Choice[], suggested: Choice, { storingCommand
 
 function choiceRows(choices: readonly Choice[], suggested: Choice): string[][] {
   const round = choices.filter(({ target }) => ROUND_TARGETS.includes(target)).slice(-MOST_ROWS);
-  const rows = choices
-    .filter((choice) => choice === suggested || choice === choices.at(-1) || round.includes(choice))
-    .filter((choice, at, kept) => choice === suggested || choice.threshold !== kept[at - 1]?.threshold)
+  // Targets that share a threshold get one row: that of the suggestion, or else of the highest.
+  const byThreshold = new Map([...round, ...choices.slice(-1), suggested].map((choice) => [choice.threshold, choice]));
+  const rows = [...byThreshold.values()]
+    .sort((a, b) => a.target - b.target)
     .map(({ target, threshold, coverage, accuracy }) => [
       targetName(target),
       String(threshold),
@@ -122,7 +123,7 @@ export function thresholdPanel(measured: Measured): Part {
     return panel(title, html`${stored}${note}`, drawn);
   }
   const suggested = suggestionOf(choices, points[0]);
-  const note = html`${stored}Each target keeps a margin for the size of the data. ${storingCommand && html`The command, with this run’s other flags, fits a threshold afresh and stores it; <code>predict --min-confidence</code> takes one for a single run.`}`;
+  const note = html`${stored}Each target keeps a margin for the size of the data. ${storingCommand && html`To store a threshold, run the command below with this run’s other flags. To try one, pass it to <code>predict --min-confidence</code>.`}`;
   const table = figureTable('Thresholds for some targets', choiceRows(choices, suggested));
   return panel(title, note, html`${control(choices, suggested, measured)}<div class="pair">${drawn}${table}</div>`);
 }

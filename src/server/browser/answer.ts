@@ -2,7 +2,7 @@
 import { percent } from '../../base/phrases.js';
 import type { Explanation } from '../../model/explain/explanation.js';
 import type { Prediction } from '../../model/prediction.js';
-import { element, one } from '../../web/browser/dom.js';
+import { element, nameElement, one } from '../../web/browser/dom.js';
 
 export type ExplainedPrediction = Explanation & { prediction: Prediction };
 
@@ -17,16 +17,11 @@ const ABSTENTIONS: Record<string, string> = {
 const chance = (probability: number): string => (probability > 0.999 ? '>99.9%' : percent(probability));
 const signed = (value: number): string => (value < 0 ? '−' : '+') + Math.abs(value).toFixed(2);
 
-/** A label or a term, which cannot reorder what stands around it, and may break after an underscore. */
-export function name(text: string): HTMLElement {
-  return element('bdi', {}, ...text.split(/(?<=_)/).flatMap((part) => [part, element('wbr')]));
-}
-
 /** `length` is from 0 to 1. */
 function row(text: string, length: number, kind: string, figure: string): HTMLElement {
   const bar = element('span', { className: `bar ${kind}` });
   bar.style.width = `${100 * length}%`;
-  return element('li', {}, name(text), bar, element('span', {}, figure));
+  return element('li', {}, nameElement(text), bar, element('span', {}, figure));
 }
 
 function card(className: string, title: (Node | string)[], rows: HTMLElement[]): HTMLElement[] {
@@ -55,12 +50,12 @@ function cardsOf({ prediction, best, against, terms, labels }: ExplainedPredicti
   const ranked = (prediction.top ?? []).map(({ label, probability }) =>
     row(label, probability, given.includes(label) ? '' : 'not-given', chance(probability)),
   );
-  const rival = against === null ? [] : [' rather than ', name(against)];
+  const rival = against === null ? [] : [' rather than ', nameElement(against)];
   const reasons = labels
     ? labels
         .filter(({ label }) => given.includes(label))
-        .flatMap(({ label, terms }) => reasonsCard(['Why ', name(label)], terms))
-    : reasonsCard([given.length > 0 ? 'Why ' : 'Why it leans to ', name(best), ...rival], terms);
+        .flatMap(({ label, terms }) => reasonsCard(['Why ', nameElement(label)], terms))
+    : reasonsCard([given.length > 0 ? 'Why ' : 'Why it leans to ', nameElement(best), ...rival], terms);
   return [...card('likeliest', ['Likeliest labels'], ranked), ...reasons];
 }
 
@@ -73,7 +68,7 @@ function show(verdict: (Node | string)[], note: string, cards: HTMLElement[]): v
 export function showAnswer(answer: ExplainedPrediction): void {
   const { abstained, confidence } = answer.prediction;
   const cards = abstained === 'no-evidence' ? [] : cardsOf(answer);
-  const names = givenLabels(answer.prediction).flatMap((label) => [', ', name(label)]);
+  const names = givenLabels(answer.prediction).flatMap((label) => [', ', nameElement(label)]);
   if (abstained) show(['No answer'], ABSTENTIONS[abstained], cards);
   else show(names.length > 0 ? names.slice(1) : ['No label applies'], `Confidence ${chance(confidence)}`, cards);
 }

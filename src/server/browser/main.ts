@@ -2,8 +2,8 @@
 import { counted, grouped } from '../../base/phrases.js';
 import type { ModelDescription } from '../../model/description.js';
 import { call, Unreachable } from '../../web/browser/call.js';
-import { one } from '../../web/browser/dom.js';
-import { clearAnswer, type ExplainedPrediction, MOST_ROWS, name, showAnswer } from './answer.js';
+import { nameElement, one } from '../../web/browser/dom.js';
+import { clearAnswer, type ExplainedPrediction, MOST_ROWS, showAnswer } from './answer.js';
 import { fitFormTo, onTyping, typedDocument } from './form.js';
 
 const POLL_MS = 1000;
@@ -44,7 +44,7 @@ async function ask(): Promise<void> {
 }
 
 function showModel({ id, method, labels }: ModelDescription): void {
-  const names = labels.slice(0, MOST_NAMES).flatMap((label) => [', ', name(label)]);
+  const names = labels.slice(0, MOST_NAMES).flatMap((label) => [', ', nameElement(label)]);
   const more = labels.length > MOST_NAMES ? ` and ${grouped(labels.length - MOST_NAMES)} more` : '';
   const start = `Model ${id}, method ${method}, with ${counted(labels.length, 'label')}: `;
   one('#model').replaceChildren(start, ...names.slice(1), `${more}.`);

@@ -19,3 +19,9 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   made.append(...children);
   return made;
 }
+
+/** A label or a term, which cannot reorder what stands around it, and may break after an underscore. */
+export function nameElement(name: string): HTMLElement {
+  const parts = name.split(/(?<=_)(?=[^_])/).flatMap((part) => [element('wbr'), part]);
+  return element('bdi', {}, ...parts.slice(1));
+}
