@@ -1,11 +1,13 @@
-// The labelling app on a pile of 100,000 texts: how soon it answers while it retrains, and how much memory it takes.
-import { spawn } from 'node:child_process';
+// The labelling app on a pile of 100,000 texts, in Chromium: how soon it answers while it retrains, and its memory.
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { launch } from 'puppeteer-core';
 import { cached, QUICK, scratch } from './support/cache.js';
 import { rowsOf } from './support/inputs.js';
 import { bagwise } from './support/measure.js';
+import { program } from './support/peers.js';
 import { atMost, heading, megabytes, seconds, targets } from './support/tables.js';
 
 const [TEXTS, ANSWERS] = QUICK ? [2000, 20] : [100_000, 200];
@@ -22,46 +24,63 @@ const pile = cached('pile.jsonl', (path) => {
   writeFileSync(path, Array.from({ length: TEXTS }, lineAt).join(''));
 });
 
-async function session(...flags) {
+/** Runs in the page. `painted` gives the seconds from the next key until the frame that shows another text. */
+function timeNextKey() {
+  globalThis.painted = new Promise((resolve) => {
+    let pressed;
+    addEventListener('keydown', ({ timeStamp }) => (pressed = timeStamp), { once: true, capture: true });
+    const observer = new MutationObserver(() => {
+      observer.disconnect();
+      // A timer that is set during a frame runs once that frame is drawn.
+      requestAnimationFrame(() => setTimeout(() => resolve((performance.now() - pressed) / 1000)));
+    });
+    observer.observe(document.querySelector('#text'), { childList: true });
+  });
+}
+
+async function session(browser, ...flags) {
   const output = scratch('labelled.csv');
   for (const path of [output, `${output}.journal`]) rmSync(path, { force: true });
-  const [program, ...args] = bagwise('label', pile, '-o', output, '--labels', labels.join(), '--port', '0', ...flags);
+  const [node, ...args] = bagwise('label', pile, '-o', output, '--labels', labels.join(), '--port', '0', ...flags);
+  const page = await browser.newPage();
+  const textOf = (selector) => page.$eval(selector, (found) => found.textContent);
   const start = performance.now();
-  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'inherit'] });
-  const [url] = /http:\S+/.exec(await once(child.stdout, 'data'));
-  let state = await (await fetch(`${url}/state`)).json();
+  const child = spawn(node, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  process.on('exit', () => child.kill());
+  await page.goto(/http:\S+/.exec(await once(child.stdout, 'data'))[0]);
+  await page.waitForSelector('.choice');
   const first = (performance.now() - start) / 1000;
   const waits = [];
   let picked = 0;
   while (waits.length < ANSWERS) {
-    const { row, origin, id } = state.next;
-    const answer = { session: state.session, type: 'answer', row, origin, labels: [rows[id % rows.length].label] };
-    const sent = performance.now();
-    const response = await fetch(`${url}/act`, {
-      method: 'POST',
-      headers: { Origin: url },
-      body: JSON.stringify(answer),
-    });
-    state = await response.json();
-    waits.push((performance.now() - sent) / 1000);
-    if (origin === 'picked') picked++;
+    if (await page.$('#origin.picked')) picked++;
+    await page.focus('#find');
+    await page.keyboard.sendCharacter(rows[(await textOf('#row-id')) % rows.length].label);
     await sleep(PAUSE_MS);
+    await page.evaluate(timeNextKey);
+    await page.keyboard.press('Enter');
+    waits.push(await page.evaluate(() => globalThis.painted));
   }
   const peak = 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]);
+  await page.close();
   child.kill('SIGINT');
   await once(child, 'exit');
   waits.sort((a, b) => a - b);
-  console.log(
-    `\nThe model picked ${picked} of ${ANSWERS} rows. The median answer took ${seconds(waits[ANSWERS / 2])}.`,
-  );
+  console.log(`\nThe model picked ${picked} of ${ANSWERS} rows. The median key took ${seconds(waits[ANSWERS / 2])}.`);
   targets(
-    atMost('From the command to the first text', first, 3, seconds),
-    atMost('From an answer to the next text, at worst', waits.at(-1), 0.1, seconds),
-    atMost('Peak memory', peak, 1e9, megabytes),
+    atMost('From the command to the first text in the page', first, 3, seconds),
+    atMost('From a key until the next text is drawn, at worst', waits.at(-1), 0.1, seconds),
+    atMost('Peak memory of the app', peak, 1e9, megabytes),
   );
 }
 
-heading('The labelling app');
-await session();
-heading('The labelling app, with the English encoder');
-await session('--encoder', 'english');
+const executablePath = execFileSync('which', [program('chromium')], { encoding: 'utf8' }).trim();
+const browser = await launch({ executablePath, args: ['--no-sandbox', '--disable-gpu'] });
+try {
+  heading('The labelling app');
+  await session(browser);
+  heading('The labelling app, with the English encoder');
+  await session(browser, '--encoder', 'english');
+} finally {
+  await browser.close();
+}
