@@ -7,7 +7,8 @@ const LONGEST = ['manual', 'label', 'browser'];
 /** Vitest takes a file's size for its duration. These files are short and slow, and would run alone at the end. */
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const rank = ({ moduleId }: TestSpecification): number => LONGEST.findIndex((name) => moduleId.endsWith(`/test/${name}.test.ts`));
+    const rank = ({ moduleId }: TestSpecification): number =>
+      LONGEST.findIndex((name) => moduleId.endsWith(`/test/${name}.test.ts`));
     return (await super.sort(files)).sort((a, b) => rank(b) - rank(a));
   }
 }

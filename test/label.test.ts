@@ -95,11 +95,9 @@ it('says when it cannot save, keeps the text, and goes on after a line that was 
 });
 
 it('refuses a second process, other pages, an unseen answer, and a journal that has gone', async () => {
-  const { folder, path, run } = workspace({ 'pile.csv': pileCsv(50) });
+  const { folder, path } = workspace({ 'pile.csv': pileCsv(50) });
   const app = await startLabelling(folder, ARGS);
-  expect(run(['label', ...ARGS, '--port', '0']).stderr).toContain(
-    `process ${app.child.pid} is labelling into this file`,
-  );
+  await expect(startLabelling(folder, ARGS)).rejects.toThrow(`process ${app.child.pid} is labelling into this file`);
   const add = { type: 'add', label: 'spam' };
   for (const origin of ['http://127.0.0.1:1', 'null', ''])
     expect((await app.send(add, origin)).error.code).toBe('bad-origin');

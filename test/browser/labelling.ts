@@ -5,7 +5,7 @@ import { workspace } from '../support/command.js';
 import { pileCsv, pileRows, startLabelling, tableAt } from '../support/label-app.js';
 
 const MARKUP = '<img src=x onerror=alert(1)> </script> awkward';
-const ARABIC = '@awkward لم يصل طلبي حتى الآن';
+const ARABIC = 'awkward لم يصل طلبي حتى الآن';
 const LONG = `awkward ${'x'.repeat(2000)} ${'and so on '.repeat(10_000)}`;
 const AWKWARD = Papa.unparse(
   [...[MARKUP, ARABIC, LONG].map((text) => ({ text })), ...pileRows(30)].map(({ text }) => ({ text, note: MARKUP })),

@@ -149,6 +149,11 @@ export const shares = report(
 );
 
 export const manyShares = report(
-  () => ({ 'a.jsonl': known().map((row, at) => ({ ...row, month: at % 2 ? 'May' : 'June' })) }),
+  () => ({
+    'a.jsonl': [...known(), ...known().map(({ text }) => ({ text: `${text} more`, label: null }))].map((row, at) => ({
+      ...row,
+      month: at % 2 ? 'May' : 'June',
+    })),
+  }),
   ['shares', 'a.jsonl', ...BAYES, '--by', 'month'],
 );

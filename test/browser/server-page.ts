@@ -124,7 +124,8 @@ export function serverPageSuite(open, browser) {
       Object.entries(mails).map(async ([label, mail]) => ({ ...(await parseMail(mail)), label })),
     );
     const { page } = await open((await serve(await train(rows, { preset: 'spam' }))).url);
-    const terms = () => expect.poll(async () => (await textsOf(page, '#details section + section li bdi')).sort(), { timeout: 20_000 });
+    const terms = () =>
+      expect.poll(async () => (await textsOf(page, '#details section + section li bdi')).sort(), { timeout: 20_000 });
     await fill(page, '#text', 'soon');
     await terms().toEqual(['rule:no-subject', 'soon']);
     await page.waitForSelector('[name=subject]');

@@ -58,19 +58,26 @@ function groupsPanel(
   ]);
 }
 
+/** How sure the largest share is. */
+function certaintyOf({ documents, labelled, labels }: Shares, largest: Share): string {
+  if (labelled === documents) return `All ${counted(documents, 'row')} are labelled, so the shares are counted.`;
+  const { low, high } = largest;
+  const rivals = labels.filter((other) => other !== largest && other.high > low).length;
+  const overlap = `, which overlaps ${rivals === 1 ? 'that' : 'those'} of ${counted(rivals, 'other label')}`;
+  return [
+    `Its 95% interval is ${formatInterval({ interval: [low, high] })}${rivals > 0 ? overlap : ''}.`,
+    `Of the ${counted(documents, 'row')}, ${grouped(labelled)} are labelled.`,
+    'A model counts the others, and its mistakes on the labelled rows correct that count.',
+    'The intervals hold if the labelled rows are a random part.',
+  ].join(' ');
+}
+
 export function sharesSheet(content: SharesContent, privacy: Privacy): Sheet {
-  const { documents, labelled, labels } = content.shares;
+  const { labels } = content.shares;
   const order = [...labels.keys()].sort((a, b) => labels[b].share - labels[a].share);
-  const { label, share, low, high } = labels[order[0]];
-  const counting =
-    labelled < documents
-      ? `Of the ${counted(documents, 'row')}, ${grouped(labelled)} are labelled. A model counts the others, and its mistakes on the labelled rows correct that count. The intervals hold if the labelled rows are a random part.`
-      : `All ${counted(documents, 'row')} are labelled, so the shares are counted.`;
-  const rivals = order.slice(1).filter((at) => labels[at].high > low).length;
-  const overlap =
-    rivals > 0 && `, which overlaps ${rivals === 1 ? 'that' : 'those'} of ${counted(rivals, 'other label')}`;
-  const head = html`<h1>${quote(label)} has the largest share, ${percent(share)}</h1>
-<p class="lead">Its 95% interval is ${formatInterval({ interval: [low, high] })}${overlap}. ${counting}</p>`;
+  const largest = labels[order[0]];
+  const head = html`<h1>${quote(largest.label)} has the largest share, ${percent(largest.share)}</h1>
+<p class="lead">${certaintyOf(content.shares, largest)}</p>`;
   const rows = order.map((at) => [quote(labels[at].label), labels[at]] as const);
   const table = folding(rows.length, 'label', sharesTable('label', rows, scaleOf(labels)));
   const all = panel('Each label', 'Its share of all rows, labelled or not. The whisker is the interval.', table);
