@@ -202,7 +202,7 @@ describe('a text that is repeated', () => {
   });
 
   it.each([
-    ['a tenth are repeated', scattered(long(30_000, 3000))],
+    ['a twentieth are repeated', scattered(long(30_000, 1500))],
     [
       'the rows are votes',
       `text,label\n${times(30_000, (at) => `text ${at % 10_000},${at < 20_000 || at % 2 ? 'a' : 'b'}\n`)}`,

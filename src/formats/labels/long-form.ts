@@ -2,7 +2,6 @@
 // Its first rows need not show that, since it may be sorted by label or shuffled, and reading every row twice would be
 // slow. But where repeats are common, a few times √n of n rows hold some, as in the birthday problem.
 
-import crc32 from 'crc-32';
 import { BagwiseError, type Place } from '../../base/errors.js';
 import { counted, grouped } from '../../base/phrases.js';
 import { spellingKey } from '../../base/relabelling/spellings.js';
@@ -15,10 +14,11 @@ import { pickRows } from '../pipeline/split-block.js';
 
 const FEWEST_TO_MERGE = 3;
 const FEWEST_TO_ASK = 10;
-const SHARE_TO_ASK = 0.2;
+/** An estimate may fall short, and a needless question does less harm than a misread. */
+const SHARE_TO_ASK = { exact: 0.2, estimated: 0.16 };
 
 /** Past the first rows, row i has a chance of effort / √i. The effort rises with the share of repeats found so far. */
-const EFFORT = { least: 6, byShare: 200, most: 50 };
+const EFFORT = { least: 4, byShare: 200, most: 50 };
 const PICKS_AT_A_TIME = 64;
 const MOST_ROWS_OF_TEXT = 8;
 
@@ -38,7 +38,17 @@ interface SamplePlan {
   readonly seed?: string;
 }
 
-const fingerprintOf = (text: string): number => (crc32.str(text) >>> 0) * 2 ** 21 + (text.length % 2 ** 21);
+/** A hash of 32 bits, and below those the length. It takes two characters a step, since it is much of the sample's cost. */
+function fingerprintOf(text: string): number {
+  let hash = text.length % 2 === 1 ? Math.imul(text.charCodeAt(0), 0x9e3779b1) : 0;
+  for (let at = text.length % 2; at < text.length; at += 2) {
+    hash = Math.imul(
+      ((hash << 13) | (hash >>> 19)) ^ text.charCodeAt(at) ^ (text.charCodeAt(at + 1) << 16),
+      0x9e3779b1,
+    );
+  }
+  return (hash >>> 0) * 2 ** 21 + (text.length % 2 ** 21);
+}
 
 const MERGE_OR_KEEP = `Pass ${option('repeats', 'merge')} if a text has all of its labels, or ${option('repeats', 'keep')} if each row stands alone.`;
 
@@ -57,7 +67,7 @@ export class RepeatSample {
   constructor({ isPart = false, seed = '' }: SamplePlan = {}) {
     this.#mostTexts = isPart ? 10_000 : 200_000;
     this.#leastEffort = isPart ? EFFORT.most : EFFORT.least;
-    this.#random = crc32.str(seed) | 1;
+    this.#random = (fingerprintOf(seed) / 2 ** 21) | 1;
   }
 
   /** Takes all of these rows. */
@@ -100,8 +110,8 @@ export class RepeatSample {
   /** Stops where many texts have several labels, or else were labelled in conflict. */
   check(remedy: string = MERGE_OR_KEEP): void {
     const { texts, several, found } = this.#estimate();
-    if (found < FEWEST_TO_ASK || several < SHARE_TO_ASK * texts) return;
     const isExact = this.#rows > 0 && this.#rows <= SAMPLE_RECORDS;
+    if (found < FEWEST_TO_ASK || several < SHARE_TO_ASK[isExact ? 'exact' : 'estimated'] * texts) return;
     const many = isExact ? `${grouped(several)} of ${counted(texts, 'text')}` : 'many texts';
     throw new BagwiseError('bad-input', `${many} come again with another label. ${remedy}`, this.#firstRepeat);
   }

@@ -33,9 +33,8 @@ export function pickRows(block: Block, positions: readonly number[]): Block {
   if (block.kind === 'rows') return { ...block, rows: from(block.rows) };
   if (block.kind === 'documents') return { ...block, documents: from(block.documents) };
   if (block.kind === 'records') return { ...block, records: from(block.records), lines: from(block.lines) };
-  const spans = new Int32Array(3 * positions.length).map(
-    (_, at) => block.records.spans[3 * positions[Math.floor(at / 3)] + (at % 3)],
-  );
+  const spans = new Int32Array(3 * positions.length);
+  for (const [to, at] of positions.entries()) spans.set(block.records.spans.subarray(3 * at, 3 * at + 3), 3 * to);
   return { ...block, records: { ...block.records, spans } };
 }
 
