@@ -238,6 +238,7 @@ describe('the command', () => {
   const FILES = {
     m: OPEN.toBytes(),
     'a.jsonl': jsonLines(ROWS),
+    rows: jsonLines(ROWS),
     'b.jsonl': jsonLines(ROWS.map((row) => ({ ...row, text: `${row.text} more` }))),
     'late.jsonl': `${'{"text":"good"}\n'.repeat(2000)}{"text":"bad","late":1}\n`,
     'best.csv': 'text,best\ngood,1\n',
@@ -247,6 +248,7 @@ describe('the command', () => {
     'pairs.txt': 'very good,very good\nso so,so so\n',
   };
   const CURVE = 'curve a.jsonl --method multinomial --json';
+  const SPARK = 'spark train --method multinomial --dry-run';
   const RIGHT = '"accuracy":1';
 
   // biome-ignore format: a case a line
@@ -270,6 +272,9 @@ describe('the command', () => {
     [`${CURVE} a.jsonl --test b.jsonl`, 'put quotes around it', `${CURVE} --test b*.jsonl`, RIGHT],
     [`${CURVE} --by mi`, 'use --select', `${CURVE} --select mi:4`, RIGHT],
     [`${CURVE} --over features --select mi:4`, 'Use --by and --at', `${CURVE} --over features --by mi --at 4`, RIGHT],
+    ['spark train a.jsonl --dry-run', '--method multinomial', `${SPARK} a.jsonl`, 'summarise'],
+    [`${SPARK} rows`, '--format jsonl', `${SPARK} rows --format jsonl`, 'USING text'],
+    [`${SPARK} a.jsonl --master yarn --conf spark.master=local`, 'Give one of them', `${SPARK} a.jsonl --master yarn`, '--master yarn'],
   ])('%s', (refused, advice, mended, printed) => {
     const { run, output } = workspace(FILES);
     const wordsOf = (line) => line.split(' ').map((word) => word.replace('+', ' '));
