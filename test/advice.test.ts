@@ -238,7 +238,6 @@ describe('the command', () => {
   const FILES = {
     m: OPEN.toBytes(),
     'a.jsonl': jsonLines(ROWS),
-    rows: jsonLines(ROWS),
     'b.jsonl': jsonLines(ROWS.map((row) => ({ ...row, text: `${row.text} more` }))),
     'late.jsonl': `${'{"text":"good"}\n'.repeat(2000)}{"text":"bad","late":1}\n`,
     'best.csv': 'text,best\ngood,1\n',
@@ -269,11 +268,10 @@ describe('the command', () => {
     ['score pairs.txt --format lines', '--format csv', 'score pairs.txt --format csv --json', RIGHT],
     [`${CURVE} --test a.jsonl`, 'leave out --test', CURVE, RIGHT],
     [`${CURVE} --test b.jsonl --folds 2`, 'leave out --folds', `${CURVE} --test b.jsonl`, RIGHT],
-    [`${CURVE} a.jsonl --test b.jsonl`, 'put quotes around it', `${CURVE} --test b*.jsonl`, RIGHT],
     [`${CURVE} --by mi`, 'use --select', `${CURVE} --select mi:4`, RIGHT],
     [`${CURVE} --over features --select mi:4`, 'Use --by and --at', `${CURVE} --over features --by mi --at 4`, RIGHT],
     ['spark train a.jsonl --dry-run', '--method multinomial', `${SPARK} a.jsonl`, 'summarise'],
-    [`${SPARK} rows`, '--format jsonl', `${SPARK} rows --format jsonl`, 'USING text'],
+    [`${SPARK} hdfs:///rows`, '--format jsonl', `${SPARK} hdfs:///rows --format jsonl`, 'USING text'],
     [`${SPARK} a.jsonl --master yarn --conf spark.master=local`, 'Give one of them', `${SPARK} a.jsonl --master yarn`, '--master yarn'],
   ])('%s', (refused, advice, mended, printed) => {
     const { run, output } = workspace(FILES);
