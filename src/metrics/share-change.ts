@@ -10,8 +10,9 @@ function oddsOfMore([first, firstRows]: Count, [second, secondRows]: Count): num
   let total = 0;
   // Each table's probability follows from the one before. The sum ends when it stops growing, or overflows.
   for (let moved = 0, odds = 1; odds > total * Number.EPSILON; moved++) {
-    odds *= (second - moved) / (first + moved + 1);
-    odds *= (firstRows - first - moved) / (secondRows - second + moved + 1);
+    const waysForward = (second - moved) * (firstRows - first - moved);
+    const waysBack = (first + moved + 1) * (secondRows - second + moved + 1);
+    odds *= waysForward / waysBack;
     total += odds;
   }
   return total;

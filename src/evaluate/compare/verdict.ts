@@ -26,13 +26,11 @@ function labelVerdictOf({ documents, changed, old, unseen }: ModelComparison): s
 
 /** Says which model is better, or that the rows cannot tell. Equal labels can hide a lost threshold, so that is said too. */
 export function verdictOf(comparison: ModelComparison): string {
-  const wrong = comparison.answered?.wrong;
-  if (
-    !wrong?.significant ||
-    wrong.new <= wrong.old ||
-    (comparison.old?.answered.coverage ?? 1) >= (comparison.new?.answered.coverage ?? 1)
-  )
-    return labelVerdictOf(comparison);
+  const { old, new: next, answered } = comparison;
+  const { wrong } = answered;
+  const verdict = labelVerdictOf(comparison);
+  const withholdsFewer = old && next && next.answered.coverage > old.answered.coverage;
+  if (!(withholdsFewer && wrong?.significant && wrong.new > wrong.old)) return verdict;
   const rise = `wrong answers rise from ${percent(wrong.old)} of rows to ${percent(wrong.new)}`;
-  return `${labelVerdictOf(comparison)} The new one withholds fewer answers, and ${rise}.`;
+  return `${verdict} The new one withholds fewer answers, and ${rise}.`;
 }
