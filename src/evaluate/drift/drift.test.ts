@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { loadTiny } from '../../../test/support/tiny-encoder.js';
 import { sum } from '../../base/arrays.js';
 import { train } from '../../learn/train.js';
 import { fisherTest } from '../../metrics/share-change.js';
@@ -64,6 +65,13 @@ describe('drift', () => {
     expect(await watch(['outage'])).toMatchObject({ drifted: false, newTerms: [{ term: 'outage', share: 0.05 }] });
     const { newTerms } = await watch('outage offline down broken stuck frozen dead gone'.split(' '));
     expect(newTerms.map(({ drifted }) => drifted)).toEqual(Array(8).fill(true));
+  });
+
+  it('needs a baseline for a model that was learned from label names alone', async () => {
+    const pile = traffic(20, 20).map(({ text }) => ({ text }));
+    const named = await train(pile, { encoder: await loadTiny(), labels: ['refund', 'parcel'] });
+    await expect(drift(named, pile)).rejects.toThrow('Give an earlier period as `baseline`');
+    expect((await drift(named, pile, { baseline: pile })).drifted).toBe(false);
   });
 
   it('refuses an empty period', async () => {

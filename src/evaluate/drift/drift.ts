@@ -115,6 +115,11 @@ function trainingLabelsOf({ trainedOn }: Model): LabelCounts {
   return { documents: trainedOn.documents, labels: trainedOn.labelDocuments };
 }
 
+/** A model that was learned from label names alone has no shares to expect, until it is calibrated. */
+function expectsAnything({ data, trainedOn }: Model): boolean {
+  return data.final?.expected !== undefined || sum(trainedOn.labelDocuments) > 0;
+}
+
 /** The part of the training rows that may be among the periods' rows, for training still to count as separate evidence. */
 const MOST_SHARED = 0.1;
 
@@ -145,6 +150,10 @@ export async function drift(model: Model, examples: Examples, options: DriftOpti
   if (!(model instanceof Model)) throw new BagwiseError('bad-option', 'drift takes a model, then examples.');
   refuseUnknown(options, { baseline: true }, CONTROLS);
   const { baseline: earlier, ...controls } = options;
+  if (earlier === undefined && !expectsAnything(model)) {
+    const problem = 'this model has seen no labelled row, so it expects nothing of traffic.';
+    throw new BagwiseError('too-little-data', `${problem} Give an earlier period as ${option('baseline')}.`);
+  }
   const baseline = earlier === undefined ? undefined : await trafficOf(model, earlier, option('baseline'), controls);
   const now = await trafficOf(model, examples, 'the data', controls);
   const answers = answersToExpect(model, now, baseline, controls);
@@ -161,9 +170,9 @@ export async function drift(model: Model, examples: Examples, options: DriftOpti
   const textsOf = ({ sample }: Traffic): string[] => sample.map(([, text]) => text);
   // A model that was learned from label names has no terms, so no word is new to it.
   const hasReference = baseline !== undefined || model.termCount > 0;
-  const newTerms = !hasReference
-    ? []
-    : newTermsOf(model.classifier, textsOf(now), baseline && textsOf(baseline), LEVELS.terms);
+  const newTerms = hasReference
+    ? newTermsOf(model.classifier, textsOf(now), baseline && textsOf(baseline), LEVELS.terms)
+    : [];
   return {
     documents: now.documents,
     against: { source: baseline ? 'baseline' : 'model', documents: expected.documents },
