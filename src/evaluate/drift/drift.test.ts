@@ -40,6 +40,7 @@ describe('drift', () => {
   it.each([undefined, traffic(50, 150)])('finds texts of a new kind, and shows them masked (%#)', async (baseline) => {
     const { unfamiliar, newTerms } = await drift(await trained, [...traffic(30, 90, 300), ...outage], { baseline });
     expect(unfamiliar.drifted).toBe(true);
+    expect(newTerms.at(-1).term).toMatch(/^[,<>]$/);
     const found = newTerms.find(({ term }) => term === 'outage');
     expect(found).toMatchObject({ share: 0.25, expected: 0 });
     expect(found.examples).toEqual(Array(3).fill(expect.stringMatching(/^outage q\d+ z\d+, call <number>$/)));

@@ -4,6 +4,7 @@ import { byCodePoint } from '../../base/labels.js';
 import { type Count, effectSize, fisherTest, shareOf } from '../../metrics/share-change.js';
 import type { Classifier } from '../../model/classifier.js';
 import type { Analyser } from '../../text/analyser.js';
+import { WORD_CHARACTER } from '../../text/evidence.js';
 import { mask } from '../../text/rewriting/mask.js';
 import { digestOf } from '../../text/vocabulary/digests.js';
 import { findTerm } from '../../text/vocabulary/term-list.js';
@@ -26,8 +27,8 @@ const EXAMPLE_LENGTH = 160;
 const FEWEST_TEXTS = 3;
 /** A term is listed where luck would give its growth less often than this. Among thousands, some are listed by luck. */
 const LISTING_LEVEL = 0.002;
-/** From 0% to 2.2% of the texts, or from 10% to 20.5%. Words come and go more than labels do, so the bar is higher. */
-const LEAST_EFFECT = 0.3;
+/** From 0% to 1.6% of the texts, or from 10% to 18.7%. Words come and go more than labels do, so the bar is higher. */
+const LEAST_EFFECT = 0.25;
 
 /** Each text as the ids of its distinct words. New words are added to `ids`. */
 function wordIdsOf(texts: readonly string[], analyser: Analyser, ids: Map<string, number>): Uint32Array[] {
@@ -68,6 +69,9 @@ function isUnknown({ analyser, terms: { weights } }: Classifier, word: string): 
 
 const growthOf = ({ now, before }: Word): number => effectSize(now, before);
 
+/** What has drifted is listed first, and words come before punctuation, which explains less. */
+const tierOf = ({ term, drifted }: Word): number => (drifted ? 0 : 2) + (WORD_CHARACTER.test(term) ? 0 : 1);
+
 /** `level` is the chance that any word alone gives a false alarm. The words together are tested only if none alarms. */
 function grownAmong(words: readonly Word[], level: number, isJointGrowth: () => boolean): Word[] {
   // The level is divided among the words that are common enough to pass at all. Only growth counts, which doubles it.
@@ -105,7 +109,7 @@ export function newTermsOf(
     ? grownAmong(words, level / 2, () => haveGrownTogether(periods[0], periods[1], ids.size, level / 2))
     : words.filter(({ term }) => isUnknown(classifier, term));
   return listed
-    .sort((a, b) => Number(!a.drifted) - Number(!b.drifted) || growthOf(b) - growthOf(a) || byCodePoint(a.term, b.term))
+    .sort((a, b) => tierOf(a) - tierOf(b) || growthOf(b) - growthOf(a) || byCodePoint(a.term, b.term))
     .slice(0, MOST_TERMS)
     .map(({ id, term, now, before, drifted = false }) => {
       const examples = texts.filter((_, at) => periods[0][at].includes(id)).slice(0, EXAMPLES);
