@@ -1,4 +1,5 @@
 // What a job that applies a model needs: the model on another thread, and what to ask of the rows.
+
 import type { Cost } from '../base/jobs.js';
 import type { Encoder } from '../encoder/encoder.js';
 import { VECTOR_PROPERTY } from '../encoder/given-vectors.js';
@@ -6,6 +7,7 @@ import type { PreparedEncoder } from '../encoder/prepared-file.js';
 import type { HeadComponent } from './components/head.js';
 import { load } from './load.js';
 import type { Model } from './model.js';
+import type { ModelData } from './model-data.js';
 
 /** A model as plain data. Its encoder's weights are in shared memory, so they are not copied. */
 export interface SentModel {
@@ -20,8 +22,15 @@ export function encoderOf(model: Model): Encoder | undefined {
   return headOf(model)?.encoder;
 }
 
+const files = new WeakMap<ModelData, Uint8Array>();
+
+/** Keeps the bytes that a model was opened from, so that sending it need not encode it again. */
+export function keepFile({ data }: Model, bytes: Uint8Array): void {
+  files.set(data, bytes);
+}
+
 export function sendModel(model: Model): SentModel {
-  return { bytes: model.toBytes(), encoder: encoderOf(model)?.prepared };
+  return { bytes: files.get(model.data) ?? model.toBytes(), encoder: encoderOf(model)?.prepared };
 }
 
 export async function receiveModel({ bytes, encoder }: SentModel): Promise<Model> {

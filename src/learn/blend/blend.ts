@@ -1,4 +1,4 @@
-import { indices } from '../../base/arrays.js';
+import { indices, sum } from '../../base/arrays.js';
 import { mean } from '../../metrics/statistics.js';
 import { CandidateList } from '../calibration/candidates.js';
 import type { LogisticFit } from '../calibration/log-loss.js';
@@ -36,7 +36,10 @@ function blendOf({ weights, biases }: LogisticFit): Blend {
 
 /** Fits a weight for each learner and a bias for each label to the out-of-fold scores. */
 export function fitBlends(task: Task, plan: HeldOutPlan, tables: readonly ScoreTable[]): Blends {
-  const candidates = new CandidateList(tables.length);
+  const candidates = new CandidateList(
+    tables.length,
+    task.multiLabel ? 0 : sum(plan.folds.map(({ heldOut }) => heldOut.length)),
+  );
   const ranks = new Float64Array(task.labels.length);
   const [foldOf, rowWeights]: number[][] = [[], []];
   for (const [fold, { heldOut, isLearned }] of plan.folds.entries()) {

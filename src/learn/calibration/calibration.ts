@@ -22,8 +22,12 @@ export interface ScoreTraits extends Pick<Calibration, 'shifts'> {
 }
 
 /** The rows' likeliest labels, each with its score, and each row's highest score. */
-function candidatesOf(rows: readonly SampleRow[], { shifts }: ScoreTraits): { list: Candidates; highest: number[] } {
-  const list = new CandidateList(1);
+function candidatesOf(
+  rows: readonly SampleRow[],
+  { shifts }: ScoreTraits,
+  multiLabel: boolean,
+): { list: Candidates; highest: number[] } {
+  const list = new CandidateList(1, multiLabel ? 0 : rows.length);
   const shifted = new Float64Array(rows[0]?.scores.length ?? 0);
   const scoreOf = (label: number): number => shifted[label];
   const highest = rows.map(({ scores, truth, unjudged }) => {
@@ -72,7 +76,7 @@ function reshaped(
 export function fitCalibration(sample: Sample, traits: ScoreTraits): Calibration {
   const multiLabel = sample.link === 'sigmoid';
   const rows = validRows(sample).filter(({ truth, scores }) => multiLabel || scores[truth[0]] !== UNLEARNED);
-  const plain = candidatesOf(rows, traits);
+  const plain = candidatesOf(rows, traits, multiLabel);
   let best = { calibration: UNCALIBRATED.calibration, loss: Infinity };
   const gapPowers = multiLabel ? [1] : GAP_POWERS;
   const shapes = gapPowers.flatMap((gapPower) => traits.lengthPowers.map((lengthPower) => ({ lengthPower, gapPower })));

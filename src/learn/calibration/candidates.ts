@@ -13,8 +13,10 @@ export interface Candidates {
   readonly features: Float64Array;
 }
 
-const LIKELIEST = 12;
-const SAMPLED = 12;
+/** How many of a row's likeliest labels are kept, and about how many of the others. */
+const USUAL = { likeliest: 12, sampled: 12 };
+/** Where labels compete and rows are many, half as many fit as well. */
+const FEWER = { likeliest: 8, sampled: 4, fromRows: 4000 };
 
 /** Collects candidates row by row. */
 export class CandidateList {
@@ -24,15 +26,21 @@ export class CandidateList {
   readonly #isTrue: number[] = [];
   readonly #weights: number[] = [];
   readonly #features: number[] = [];
-  readonly #top = new Float64Array(LIKELIEST + 1);
+  readonly #sampled: number;
+  /** The highest ranks of the current row: its likeliest labels', and the next. */
+  readonly #top: Float64Array;
 
-  constructor(width: number) {
+  /** `competingRows` is the number of rows to come, if their labels compete. */
+  constructor(width: number, competingRows: number = 0) {
+    const { likeliest, sampled } = competingRows < FEWER.fromRows ? USUAL : FEWER;
+    this.#sampled = sampled;
+    this.#top = new Float64Array(likeliest + 1);
     this.#width = width;
   }
 
   /** `ranks` orders the row's labels, and is -Infinity for one that its fold did not learn. */
   add(ranks: Float64Array, truth: readonly number[], featureOf: (label: number, feature: number) => number): void {
-    const stride = Math.max(1, Math.floor((ranks.length - LIKELIEST) / SAMPLED));
+    const stride = Math.max(1, Math.floor((ranks.length - this.#top.length + 1) / this.#sampled));
     const cutoff = stride === 1 ? -Infinity : this.#cutoffOf(ranks);
     for (let label = 0; label < ranks.length; label++) {
       const isTrue = truth.includes(label);
@@ -60,13 +68,14 @@ export class CandidateList {
   /** The rank that has the likeliest labels above it. */
   #cutoffOf(ranks: Float64Array): number {
     const top = this.#top.fill(-Infinity);
+    const last = top.length - 1;
     for (let label = 0; label < ranks.length; label++) {
       const rank = ranks[label];
-      if (rank <= top[LIKELIEST]) continue;
-      let at = LIKELIEST;
+      if (rank <= top[last]) continue;
+      let at = last;
       for (; at > 0 && top[at - 1] < rank; at--) top[at] = top[at - 1];
       top[at] = rank;
     }
-    return top[LIKELIEST];
+    return top[last];
   }
 }

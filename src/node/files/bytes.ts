@@ -12,12 +12,16 @@ import { type Input, nameOf, STANDARD_INPUT } from './input.js';
 import { decompressed } from './packed/compression.js';
 import { randomAccessToFile } from './packed/random-access.js';
 
+/** Each block has a fixed cost, so a large file is cut into fewer. */
+const LARGE_FILE = { bytes: 2 ** 27, chunkBytes: 3 * BLOCK_BYTES };
+
 /** Each chunk has a buffer of its own, which can move to a worker. Reading in step costs less than the thread pool. */
 function* chunksOfFile(descriptor: number, size: number): Iterable<Uint8Array> {
+  const chunkBytes = size < LARGE_FILE.bytes ? BLOCK_BYTES : LARGE_FILE.chunkBytes;
   for (let left = size; ; ) {
     // A file may have grown since it was measured.
     const chunk =
-      left > 0 ? Buffer.allocUnsafeSlow(Math.min(left, BLOCK_BYTES)) : Buffer.allocUnsafe(left < 0 ? BLOCK_BYTES : 1);
+      left > 0 ? Buffer.allocUnsafeSlow(Math.min(left, chunkBytes)) : Buffer.allocUnsafe(left < 0 ? BLOCK_BYTES : 1);
     const length = readSync(descriptor, chunk);
     if (length === 0) return;
     left -= length;

@@ -46,9 +46,11 @@ export function answerer(model: Model, settings: AnswerSettings): Answerer {
   const writer = answerWriter(settings);
   const output = new OutputBuffer();
   const { minProbability } = settings;
+  /** It has the model's terms, so it also makes the bags of the rows that it leaves to the scorer. */
+  let finder: BlockVocabulary | undefined;
   function addLine(entry: CopiedRow): void {
     try {
-      const answer: RowAnswer = classifier.predict(entry, settings);
+      const answer: RowAnswer = classifier.predict(entry, settings, finder?.bagOf(entry));
       const isUnknown = entry.isBad || answer.abstained === 'no-evidence';
       if (minProbability !== undefined && (isUnknown || (answer.probability ?? 0) < minProbability)) return;
       if (entry.copied !== undefined) output.addBytes(entry.copied);
@@ -59,10 +61,10 @@ export function answerer(model: Model, settings: AnswerSettings): Answerer {
   }
 
   const lines = classifier.labels.map(labelLine);
-  let finder: BlockVocabulary | undefined;
   function stepFolded(block: FoldedBlock): string | Uint8Array {
     finder ??= winnerFinderOf(model);
-    const winners = finder.winnersOf(block);
+    // A copy, because making a bag may empty the kernel's views.
+    const winners = finder.winnersOf(block).slice();
     for (let at = 0; at < winners.length; at++) {
       const row = winners[at] < 0 ? block.rowAt(at) : undefined;
       if (row !== undefined) addLine(row);

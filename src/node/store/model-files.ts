@@ -10,6 +10,7 @@ import type { Header } from '../../model/file/header.js';
 import { openSections } from '../../model/file/model-file.js';
 import { openModel } from '../../model/load.js';
 import { Model } from '../../model/model.js';
+import { keepFile } from '../../model/sharing.js';
 import { systemError } from '../system-error.js';
 import { OutputFile } from './output-file.js';
 import { MODEL_FILE } from './output-kinds.js';
@@ -50,7 +51,10 @@ export async function loadModel(
     return name ? (await import('../encoders/find.js')).findEncoder(name, controls) : undefined;
   }
   try {
-    return await openModel(await readModelFile(path), encoderNamed);
+    const bytes = await readModelFile(path);
+    const model = await openModel(bytes, encoderNamed);
+    keepFile(model, bytes);
+    return model;
   } catch (error) {
     throw locate(systemError(error, String(path)), { file: String(path) });
   }
