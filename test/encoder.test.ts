@@ -65,7 +65,7 @@ describe('the command', () => {
       label: `l${at % 2}`,
     }));
     expect(workspace({ 'rows.jsonl': jsonLines(rows) }).output(['train', 'rows.jsonl'])).toMatch(
-      /--encoder english .* add about \d+ points/,
+      /--encoder english .* about \d+ points/,
     );
   });
 

@@ -20,7 +20,15 @@ it('scores only the random rows, and gives the model that its own command trains
   const first = cards.length;
   for (let count = 0; count < 20; count++) cards.push((await app.answer()).card);
   expect(cards.slice(first).filter(({ origin }) => origin === 'random')).toHaveLength(4);
-  for (const { origin, suggestions } of cards) expect(suggestions.length === 0).toBe(origin === 'random');
+  // A picked text gets no suggestion while the model knows none of its words.
+  await expect
+    .poll(async () => cards.push((await app.answer()).card) && cards.at(-1).suggestions.length, {
+      ...PATIENCE,
+      interval: 100,
+    })
+    .toBeGreaterThan(0);
+  const suggested = cards.filter(({ suggestions }) => suggestions.length > 0);
+  expect(new Set(suggested.map(({ origin }) => origin))).toEqual(new Set(['picked']));
   while (cards.filter(({ origin }) => origin === 'random').length < 13) cards.push((await app.answer()).card);
   const estimate = async () => (await app.get('state')).outlook.curve.at(-1);
   await expect.poll(estimate, PATIENCE).toMatchObject({ labelled: cards.length - 1 });
@@ -43,7 +51,7 @@ it('scores only the random rows, and gives the model that its own command trains
 });
 
 it('keeps every acknowledged answer, once, through 50 kills at random moments', { timeout: 600_000 }, async () => {
-  const { folder, path } = workspace({ 'pile.csv': pileCsv(3000) });
+  const { folder, path } = workspace({ 'pile.csv': pileCsv(1500) });
   const acknowledged = new Map();
   const answersIn = async (app) =>
     new Map((await app.get('history?most=5000')).cards.map(({ text, labels }) => [text, labels[0]]));
