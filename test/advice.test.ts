@@ -1,4 +1,4 @@
-// Each error that names an option is raised here, and its advice is followed.
+// The errors of reading, training and evaluating that name an option are raised here, and their advice is followed.
 import { describe, expect, it } from 'vitest';
 import { calibrate, compare, crossValidate, evaluate, pick, train } from '../src/index.js';
 import { read } from '../src/node.js';
@@ -167,6 +167,8 @@ describe('training', () => {
   // biome-ignore format: a case a line
   it.each([
     ['no labels in', { a: 'Good one of them\nPoor one of those\n' }, [{ format: 'labelled-lines' }, ['Good', 'Poor']]],
+    ['characters in one label', { 'a.csv': `text,label,mood\ngood film,${'x'.repeat(1001)},pos\nbad film,y,neg\n` }, [{ labelColumn: 'mood' }, LABELS]],
+    ['have no terms', { 'a.csv': 'text,note,label\n!,good film,pos\n?,bad film,neg\n' }, [{ textColumn: 'note' }, LABELS]],
     ['no column clearly holds the labels', { 'a.csv': 'text,a,b\ngood film,pos,x\nbad film,neg,y\n' }, [{ labelColumn: 'a' }, LABELS]],
   ].map((parts) => [parts[0], parts]))('%s', async (_, [problem, files, ...remedies]) => {
     const path = workspace(files).path(Object.keys(files)[0]);

@@ -47,6 +47,17 @@ it('replaces a file of another kind with --force, but never an input', () => {
   expect(run(['predict', 'm', 'a.csv', '-o', 'a.csv', '--force']).stderr).toContain('is also an input');
 });
 
+it('spares a file of true labels, which has the form of `--to labels`', () => {
+  const data = 'text,label\ngood film,pos\nbad film,neg\n';
+  const { path, run, output } = workspace({ 'a.csv': data, 'b.txt': 'bad\n', 'gold.txt': 'neg\nneg\n' });
+  utimesSync(path('gold.txt'), 1, 1);
+  output(['train', 'a.csv', '--method', 'multinomial', '-o', 'm']);
+  const predict = (input, name) => run(['predict', 'm', input, '--to', 'labels', '-o', name]).status;
+  expect([predict('a.csv', 'gold.txt'), readFileSync(path('gold.txt'), 'utf8')]).toEqual([2, 'neg\nneg\n']);
+  expect([predict('a.csv', 'out.txt'), predict('b.txt', 'out.txt')]).toEqual([0, 0]);
+  expect(readFileSync(path('out.txt'), 'utf8')).toBe('neg\n');
+});
+
 it("spares data in the form of convert's output, and an output that was edited", () => {
   const own = '{"id":"1","text":"mine","label":"a"}\n';
   const { run, output, path } = workspace({ 'a.csv': CSV, 'b.csv': 'text\nother\n', 'own.jsonl': own });

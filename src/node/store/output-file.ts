@@ -74,7 +74,7 @@ export class OutputFile {
       result = await produce((text) => append(pack(text)));
     };
     await (this.#mustRepeat ? this.#checkRepeats(producePacked) : this.write(producePacked));
-    if (this.#kind.isLikeData && !this.#mustRepeat && !isStream(this.path)) stamp(this.path);
+    if (!this.#mustRepeat && !isStream(this.path)) stamp(this.path);
     return result;
   }
 

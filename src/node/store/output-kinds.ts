@@ -90,6 +90,7 @@ export function labelsFile(labels: readonly string[]): OutputKind {
   const known = new Set(['', ...labels]);
   return {
     name: ANSWERS_FILE.name,
+    isLikeData: true,
     recognises: (head) =>
       ANSWERS_FILE.recognises(head) || (head.includes('\n') && linesOf(head).every((line) => known.has(line))),
   };
