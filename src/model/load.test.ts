@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import crc32 from 'crc-32';
 import { describe, expect, it } from 'vitest';
 import { CHINA } from '../../test/support/examples.js';
@@ -60,6 +61,16 @@ describe('load', () => {
     header.requires.push(name);
     const loading = load(pack(fromSections({ ...sections, header: [encodeJson(header)] })));
     await expect(loading).rejects.toMatchObject({ code: 'newer-model', message: expect.stringContaining(`"${name}"`) });
+  });
+
+  it.each([
+    ['auto-calibrated-outside', (header) => delete header.final.policy.typicalities],
+    ['vectors', (header) => header.requires.splice(header.requires.indexOf('linear'), 1)],
+  ])('refuses %s without a part that the rest needs', async (name, remove) => {
+    const sections = toSections(unpack(readFileSync(`test/frozen/format-2/${name}.bagwise`)));
+    const header = decodeJson(sections.header[0]);
+    remove(header);
+    expect(await outcomeOf(pack(fromSections({ ...sections, header: [encodeJson(header)] })))).toBe('bad-model');
   });
 
   it('skips a section that it does not know', async () => {

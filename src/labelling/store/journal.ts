@@ -42,18 +42,21 @@ function objectIn(line: string = ''): Record<string, unknown> {
 
 function parse(lines: readonly string[], file: string): { id: string; entries: JournalEntry[] } {
   const { kind, version, id } = objectIn(lines[0]);
-  if (kind !== KIND || version !== VERSION) {
-    const problem = kind === KIND ? 'a later bagwise wrote this journal. Upgrade' : 'this is no journal. Move it away';
+  if (kind !== KIND || version !== VERSION || typeof id !== 'string') {
+    const problem =
+      kind === KIND && version !== VERSION
+        ? 'a later bagwise wrote this journal. Upgrade'
+        : 'this is no journal. Move it away';
     throw new BagwiseError('bad-input', `${problem}, or choose another output.`, { file });
   }
   const entries = lines.slice(1).map((line, at) => {
     const entry = objectIn(line);
     const type = entry.type as JournalEntry['type'];
-    if (Object.hasOwn(IS_WHOLE, type) && IS_WHOLE[type](entry)) return entry as JournalEntry;
+    if (isText(type) && Object.hasOwn(IS_WHOLE, type) && IS_WHOLE[type](entry)) return entry as JournalEntry;
     const remedy = 'Repair it, or replace it by {"type":"labels","labels":[]} to go on without it.';
     throw new BagwiseError('bad-input', `this line of the journal is damaged. ${remedy}`, { file, line: at + 2 });
   });
-  return { id: String(id), entries };
+  return { id, entries };
 }
 
 /**

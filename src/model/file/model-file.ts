@@ -66,7 +66,9 @@ export async function decodeModel(bytes: Uint8Array): Promise<ModelData> {
   const { header, requires, sections } = openSections(bytes);
   const kinds = Object.keys(DECODERS).filter((kind) => requires.includes(kind));
   const [terms, ...others] = await Promise.all(kinds.map(async (kind) => DECODERS[kind](sections, header)));
-  check(terms !== undefined, 'its weights are missing');
+  check(terms !== undefined && terms.kind !== 'head', 'its weights are missing');
+  const { fit, minFamiliarity, typicalities } = header.final?.policy ?? {};
+  check(typicalities !== undefined || !(fit || minFamiliarity), 'its familiarity is missing');
   const seen = sections.seen?.[0];
   check(seen === undefined || seen.length % 4 === 0, 'its digests are cut');
   // A copy, so that the model does not hold on to the whole file.
