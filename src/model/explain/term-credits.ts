@@ -35,14 +35,19 @@ function creditCharacters(
     const after = (at: number): number => at + ((slice.charCodeAt(at) & 0xfc00) === 0xd800 ? 2 : 1);
     let next = 0;
     for (const { start, end } of chunksOf(slice)) {
+      // Most chunks are a single token, which then gets all their shares at once.
+      const isToken = credits.isToken(from + start, from + end);
+      let total = 0;
       // A space pads the chunk on both sides, and is no n-gram by itself.
       for (let first = start - 1; first < end; first = after(first)) {
         for (let length = 1, last = first; length <= longest && last <= end; length++) {
           last = after(last);
           const share = length < shortest || last === start ? 0 : shares[ids[next++] + 1];
-          if (share !== 0) credits.spread(share, from + Math.max(first, start), from + Math.min(last, end));
+          if (isToken) total += share;
+          else if (share !== 0) credits.spread(share, from + Math.max(first, start), from + Math.min(last, end));
         }
       }
+      if (total !== 0) credits.spread(total, from + start, from + end);
     }
   }
 }

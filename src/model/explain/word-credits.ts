@@ -27,13 +27,25 @@ class CreditedSpans {
     this.credits = new Float64Array(this.size);
   }
 
-  /** Shares an amount equally among the spans that a stretch touches, and says whether there were any. */
-  spread(amount: number, start: number, end: number): boolean {
-    const { size, spans, credits } = this;
+  /** The first span that ends after a position. */
+  #firstAfter(start: number): number {
+    const { size, spans } = this;
     let first = this.#near;
     while (first > 0 && spans[SPAN * (first - 1) + 1] > start) first--;
     while (first < size && spans[SPAN * first + 1] <= start) first++;
     this.#near = first;
+    return first;
+  }
+
+  has(start: number, end: number): boolean {
+    const first = this.#firstAfter(start);
+    return first < this.size && this.spans[SPAN * first] === start && this.spans[SPAN * first + 1] === end;
+  }
+
+  /** Shares an amount equally among the spans that a stretch touches, and says whether there were any. */
+  spread(amount: number, start: number, end: number): boolean {
+    const { size, spans, credits } = this;
+    const first = this.#firstAfter(start);
     let after = first;
     while (after < size && spans[SPAN * after] < end) after++;
     for (let span = first; span < after; span++) credits[span] += amount / (after - first);
@@ -71,6 +83,10 @@ export class WordCredits {
 
   get tokenCount(): number {
     return this.#tokens.size;
+  }
+
+  isToken(start: number, end: number): boolean {
+    return this.#tokens.has(start, end);
   }
 
   /** Shares an amount equally among `count` consecutive tokens. */
