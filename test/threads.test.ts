@@ -33,7 +33,7 @@ describe.skipIf(availableParallelism() === 1)('a program with enough to do', () 
       let workers = 0;
       process.on('worker', () => workers++);
       const text = (row) => Array.from({ length: 40 }, (_, word) => 'word' + ((row * row + word * 31) % 997)).join(' ');
-      await crossValidate(Array.from({ length: 3000 }, (_, row) => ({ text: text(row) + ' ' + row, label: row % 2 })), { holdout: 0.02, threads: 2 });
+      await crossValidate(Array.from({ length: 1000 }, (_, row) => ({ text: text(row) + ' ' + row, label: row % 2 })), { holdout: 0.02, threads: 2 });
       console.log(workers);
     `;
     expect(run(workspace({ 'program.mjs': program }).folder, 'program.mjs').stdout).toBe('2\n');

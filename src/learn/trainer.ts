@@ -110,7 +110,7 @@ export class Trainer {
     const { rows, labels, groupOf, copyOf } = this.#dataset;
     // A misspelt label is refused before the work.
     targetsOf(recipe, labels);
-    const { corpus, analyser } = await this.#tokenise(recipe);
+    const { corpus } = await this.#tokenise(recipe);
     if (selectsTerms(recipe) || isCountRecipe(recipe)) await this.counts(recipe);
     else checkExtracted(corpus.terms, recipe, this.#controls);
     const copies = membersOf(copyOf).filter((members) => members.length > 1);
@@ -118,12 +118,8 @@ export class Trainer {
       const found = `${counted(copies.flat().length, 'row')} are copies or near copies of one another, in ${counted(copies.length, 'group')}.`;
       inform(this.#controls, `${found} Each group stays in one fold.`);
     }
-    const seen = digestsOf(
-      analyser,
-      rows.filter(({ isOutside }) => !isOutside),
-    );
     return {
-      ...(await this.#train(recipe, indices(rows.length), this.#controls, { seen, isLast: true })),
+      ...(await this.#train(recipe, indices(rows.length), this.#controls, { isLast: true })),
       groups: new Set(groupOf).size,
     };
   }
@@ -132,7 +128,7 @@ export class Trainer {
     recipe: Recipe,
     rows: Uint32Array,
     controls: Controls,
-    { isLast = false, ...extras }: Pick<Finishing, 'seen' | 'onUnmet'> & { isLast?: boolean },
+    { isLast = false, onUnmet }: Pick<Finishing, 'onUnmet'> & { isLast?: boolean },
   ): Promise<Trained> {
     const dataset = this.#dataset;
     const tokenised = await this.#tokenise(recipe);
@@ -152,16 +148,26 @@ export class Trainer {
     const trainedOn = trainingSizeOf(task, corpus);
     if (isLast) this.#tokenised.clear();
     const { fewestDocuments } = featureScaleOf(dataset, recipe);
-    const learner = isCountRecipe(recipe)
+    const learning = isCountRecipe(recipe)
       ? countLearner(task, recipe, analyser, (some) => this.#countsOf(tokenised, some))
-      : await blendedLearner(
+      : blendedLearner(
           withNameRows(task, tokenised.dataset),
           { dataset: tokenised.dataset, corpus, ownsCorpus: isLast, text: base.text, recipe, fewestDocuments },
           await this.#membersOf(recipe, tokenised),
           controls,
         );
-    const { data, assessment } = finish({ task, recipe, learner, base, trainedOn, ...extras }, controls);
+    const [learner, seen] = await Promise.all([learning, isLast ? this.#seenBy(analyser) : undefined]);
+    const { data, assessment } = finish({ task, recipe, learner, base, trainedOn, seen, onUnmet }, controls);
     return { model: new Model(data, analyser), assessment };
+  }
+
+  /** The digests of the training texts. They wait for a turn, so that they are made while the solver's threads work. */
+  async #seenBy(analyser: Analyser): Promise<Uint8Array | undefined> {
+    await new Promise((resolve) => setTimeout(resolve));
+    return digestsOf(
+      analyser,
+      this.#dataset.rows.filter(({ isOutside }) => !isOutside),
+    );
   }
 
   async #findEncoder({ encoder, method }: Recipe): Promise<Encoder | undefined> {

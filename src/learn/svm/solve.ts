@@ -20,7 +20,7 @@ const ALPHA = 0.03;
 /** Over all labels of one split. It bounds memory and the model's file. */
 const MOST_WEIGHTS = 4_000_000;
 /** About how long an entry of a matrix takes: to build and first solve for a split, and to solve for each task. */
-const MILLISECONDS = { split: 40e-6, task: 8e-6 };
+const MILLISECONDS = { split: 120e-6, task: 15e-6 };
 /** What a thread holds for each entry of its matrix, and for each column. */
 const BYTES = { entry: 8, column: 128 };
 
