@@ -25,8 +25,8 @@ export function encoderOf(model: Model): Encoder | undefined {
 const files = new WeakMap<ModelData, Uint8Array>();
 
 /** Keeps the bytes that a model was opened from, so that sending it need not encode it again. */
-export function keepFile({ data }: Model, bytes: Uint8Array): void {
-  files.set(data, bytes);
+export function keepFile(model: Model, bytes: Uint8Array): void {
+  files.set(model.data, bytes);
 }
 
 export function sendModel(model: Model): SentModel {
