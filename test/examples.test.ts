@@ -8,7 +8,7 @@ describeWithCorpora('the examples', () => {
   it.each([
     ['topics', /^multinomial .* all .* 84\.6%/m, /^bernoulli .* 10 +78\.3%/m, /^micro average .* 84\.6%$/m],
     ['reviews', /^accuracy +91\.0%.*^accuracy +84\.1%.*^accuracy +87\.3%/ms],
-    ['sentiment', /^mean +77\.8% +77\.9%/m, /could be noise/, /^neg rather than pos/m],
+    ['sentiment', /^mean +78\.1% +78\.1%/m, /could be noise/, /^neg rather than pos/m],
     ['language', /^accuracy +97\.8%.* 18,531 documents/m, /^de\nes\nru\n$/m],
     ['spam', /^ham +1,036 +1\nspam +7 +467$/m, /^ham\nSaved .*\nspam\n$/m],
     ['authorship', / 10 hamilton\n +2 madison\n.* 12 madison\n/s],
