@@ -18,35 +18,44 @@ const FIRST_IDEOGRAPH = 0x2e80;
 const [FIRST_CASELESS, FIRST_SYMBOL] = [0x590, 0x2000];
 
 /** Each character's lower case, or 0 for one that is not part of a word. Only the alphabets that have cases are looked up. */
-const LETTERS = Uint16Array.from({ length: FIRST_IDEOGRAPH }, (_, code) => {
-  if (code >= FIRST_CASELESS) return code < FIRST_SYMBOL ? code : 0;
-  const character = String.fromCharCode(code);
-  return code >= 0xc0 || /[a-z\d]/i.test(character) ? character.toLowerCase().charCodeAt(0) : 0;
-});
+function letterTable(): Uint16Array {
+  const letters = new Uint16Array(FIRST_IDEOGRAPH);
+  for (let code = 0; code < FIRST_CASELESS; code++) {
+    const character = String.fromCharCode(code);
+    if (code >= 0xc0 || /[a-z\d]/i.test(character)) letters[code] = character.toLowerCase().charCodeAt(0);
+  }
+  for (let code = FIRST_CASELESS; code < FIRST_SYMBOL; code++) letters[code] = code;
+  return letters;
+}
 
-/** Writes the hashes of a text's words and word pairs, and returns their number. */
-function hashWords(text: string, hashes: Int32Array): number {
+let letterOf: Uint16Array | undefined;
+
+/** Writes a rough hash of each of a text's words, and returns their number. */
+function hashWords(text: string, letters: Uint16Array, hashes: Int32Array): number {
   let size = 0;
   let word = 0;
-  let previous = 0;
-  const letters = LETTERS;
-  const { length } = text;
-  for (let at = 0; at <= length; at++) {
-    const code = at < length ? text.charCodeAt(at) : 0;
-    const isAlphabetic = code < letters.length;
-    const letter = isAlphabetic ? letters[code] : code;
-    if (letter !== 0) {
-      word = (Math.imul(word, 0x01000193) + letter) | 0;
-      if (isAlphabetic) continue;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= FIRST_IDEOGRAPH) {
+      hashes[size++] = Math.imul(word, 0x01000193) + code;
+      word = 0;
+      continue;
     }
-    if (word === 0) continue;
-    word = mix32(word);
-    hashes[size++] = word;
-    if (previous !== 0) hashes[size++] = mix32(Math.imul(previous, 31) + word);
-    previous = word;
-    word = 0;
+    // Where a word ends cannot be predicted, so there is no branch on it. The mask is all ones for a letter.
+    const mask = (0 - letters[code]) >> 31;
+    hashes[size] = word;
+    size += ((word | (0 - word)) & ~mask) >>> 31;
+    word = (Math.imul(word, 0x01000193) + letters[code]) & mask;
   }
+  if (word !== 0) hashes[size++] = word;
   return size;
+}
+
+/** Mixes the hashes of the words, and adds those of the word pairs. Returns the number of both. */
+function addPairs(hashes: Int32Array, words: number): number {
+  for (let at = 0; at < words; at++) hashes[at] = mix32(hashes[at]);
+  for (let at = 1; at < words; at++) hashes[words + at - 1] = mix32(Math.imul(hashes[at - 1], 31) + hashes[at]);
+  return Math.max(0, 2 * words - 1);
 }
 
 /** The smallest distinct hashes, in order. */
@@ -102,9 +111,10 @@ class Sketches {
     this.hashes = new Int32Array(texts.reduce((room, text) => room + Math.min(SKETCH, 2 * text.length + 2), 0));
     this.keys = new Int32Array(BANDS * texts.length);
     let all = new Int32Array();
+    letterOf ??= letterTable();
     for (const [at, text] of texts.entries()) {
       if (all.length < 2 * text.length) all = new Int32Array(4 * text.length);
-      const sketch = sketchOf(all, hashWords(text, all));
+      const sketch = sketchOf(all, addPairs(all, hashWords(text, letterOf, all)));
       this.hashes.set(sketch, this.starts[at]);
       this.starts[at + 1] = this.starts[at] + sketch.length;
       writeKeys(sketch, this.keys, at, texts.length);

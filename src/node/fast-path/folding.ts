@@ -48,7 +48,7 @@ export function foldingOf(point: number): number {
   const bytes = encoder.encode(folded);
   const parts = [...normalised];
   const combines = parts.some(isCombining);
-  if (bytes.length > 4 || parts.some(mayCompose) || (combines && folded !== character)) return KINDS.refused * 2 ** 32;
+  if (bytes.length > 4 || (combines && folded !== character) || parts.some(mayCompose)) return KINDS.refused * 2 ** 32;
   const kind = combines ? KINDS.combining : folded === character ? KINDS.kept : KINDS.replaced;
   return kind * 2 ** 32 + bytes.reduceRight((packed, byte) => 256 * packed + byte, 0);
 }
