@@ -46,6 +46,7 @@ await build({
   platform: 'node',
   target: 'es2023',
   packages: 'external',
+  alias: { 'crc-32': './src/node/crc-32.ts' },
   minifyWhitespace: true,
   lineLimit: 200,
   define: { 'import.meta.url': '__filename' },

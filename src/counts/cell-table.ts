@@ -52,8 +52,8 @@ export class CellTable {
     if (term < talliedTerms(column) && occurrences <= FULL_TALLY) {
       const known = this.#tallies[column] ?? NO_TALLIES;
       const tallies = term < known.length ? known : this.#lengthen(column, term);
-      if (tallies[term] === 0) {
-        tallies[term] = (occurrences << 16) + documents;
+      if ((tallies[term] >> 16) + occurrences <= FULL_TALLY) {
+        tallies[term] += (occurrences << 16) + documents;
         return;
       }
     }

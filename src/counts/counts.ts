@@ -39,15 +39,18 @@ export function newCells(terms: number, cells: number): Cells {
 }
 
 /** The totals of documents that have one label each. */
-export function totalsOf(cells: Cells): Tallies {
-  const totals = newTallies(cells.starts.length - 1);
-  for (let term = 0; term < totals.documents.length; term++) {
-    for (let cell = cells.starts[term]; cell < cells.starts[term + 1]; cell++) {
-      totals.occurrences[term] += cells.occurrences[cell];
-      totals.documents[term] += cells.documents[cell];
-    }
+export function totalsOf({ starts, occurrences, documents }: Cells): Tallies {
+  return { occurrences: sumByTerm(starts, occurrences), documents: sumByTerm(starts, documents) };
+}
+
+function sumByTerm(starts: Uint32Array, values: Float64Array): Float64Array {
+  const sums = new Float64Array(starts.length - 1);
+  for (let term = 0, cell = 0; term < sums.length; term++) {
+    let sum = 0;
+    for (const end = starts[term + 1]; cell < end; cell++) sum += values[cell];
+    sums[term] = sum;
   }
-  return totals;
+  return sums;
 }
 
 /** For each label, the sum over its cells of `values`, or their number. */

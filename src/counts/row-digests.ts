@@ -1,6 +1,7 @@
 // An open model keeps 32 bits for each row that it has learned, so that it can refuse to unlearn any other. A row's
 // digest is the sum of a hash of each of its terms, which is all that the counts know of it.
 import type { Bag, Vocabulary } from '../text/vocabulary/bag.js';
+import type { TermList } from '../text/vocabulary/term-list.js';
 
 /** For each set of labels, as `keyOf` writes it, the digests of its rows in ascending order. No list is empty. */
 export type RowDigests = ReadonlyMap<string, Uint32Array>;
@@ -22,22 +23,27 @@ function hashOf(bytes: Uint8Array, start: number, end: number): number {
 
 /** Gives the digests of a vocabulary's bags. They do not depend on the ids that the vocabulary gives its terms. */
 export function bagDigester(vocabulary: Pick<Vocabulary, 'terms'>): (bag: Bag) => number {
+  // A term is hashed when a bag first has it, because the kernel digests most rows itself. Until then its hash is 0.
   let hashes = new Int32Array(0);
-  let hashed = 0;
-  function hashNewTerms(): void {
-    const { bytes, starts } = vocabulary.terms();
-    if (hashes.length < starts.length) {
+  function currentTerms(): TermList {
+    const terms = vocabulary.terms();
+    if (hashes.length < terms.starts.length) {
       const known = hashes;
-      hashes = new Int32Array(2 * starts.length);
+      hashes = new Int32Array(2 * terms.starts.length);
       hashes.set(known);
     }
-    for (; hashed + 1 < starts.length; hashed++) hashes[hashed] = hashOf(bytes, starts[hashed], starts[hashed + 1]);
+    return terms;
   }
   return ({ size, ids, counts }) => {
+    let terms: TermList | undefined;
     let sum = 0;
     for (let at = 0; at < size; at++) {
-      if (ids[at] >= hashed) hashNewTerms();
-      sum = (sum + Math.imul(counts[at], hashes[ids[at]])) | 0;
+      const id = ids[at];
+      if (id >= hashes.length || hashes[id] === 0) {
+        terms ??= currentTerms();
+        hashes[id] = hashOf(terms.bytes, terms.starts[id], terms.starts[id + 1]);
+      }
+      sum = (sum + Math.imul(counts[at], hashes[id])) | 0;
     }
     return sum >>> 0;
   };

@@ -105,9 +105,11 @@ export function addSummaries(parts: readonly CountSummary[]): CountSummary {
 }
 
 export async function countSource(source: RowSource, setup: CountSetup, controls: Controls): Promise<CountSummary> {
+  const { takesFoldedText } = await createAnalyser(setup.text);
   return addSummaries(
     await source.scan(countJob, setup, {
       ...controls,
+      cost: { takesFoldedBlocks: takesFoldedText },
       labels: true,
       columns: setup.columns,
       fields: usesFields(setup.text),

@@ -1,5 +1,6 @@
 import { compileKernel } from '../../base/kernels/compile.js';
 import type { Records } from '../../formats/bytes/records.js';
+import { randomSeed } from '../../text/vocabulary/kernel-vocabulary.js';
 import { foldingOf } from './folding.js';
 import { KERNEL_HEX } from './kernel.generated.js';
 
@@ -70,8 +71,7 @@ export class RecordsKernel {
     compiled ??= compileKernel(KERNEL_HEX);
     const imports = { fold: { foldingOf }, vocabulary: { pastLimit() {} } };
     const kernel = new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
-    const [low, high] = crypto.getRandomValues(new BigUint64Array(2));
-    kernel.configure(low, high, LABELS.longest, LABELS.most, LABELS.bytes);
+    kernel.configure(randomSeed(), randomSeed(), LABELS.longest, LABELS.most, LABELS.bytes);
     kernel.reserve(256, 0);
     kernel.reserveFoldings();
     this.#kernel = kernel;

@@ -23,6 +23,19 @@ function ownedBuffers(block: Block): ArrayBuffer[] {
   return bytes.length === bytes.buffer.byteLength ? [bytes.buffer as ArrayBuffer] : [];
 }
 
+/** The kernel reads this much in about the time that a worker takes to start, warm up and hand in its share. */
+const QUICK_BYTES = 96 * 2 ** 20;
+const FAST_PATH_ENDINGS = /\.(jsonl|ndjson|csv|tsv|txt)$/i;
+
+const bytesOf = (inputs: readonly Input[]): number => inputs.reduce((sum, { size = 0 }) => sum + size, 0);
+
+/** Whether the fast path would probably be done with the inputs before a worker could help. */
+function areQuick(inputs: readonly Input[]): boolean {
+  const isPlain = ({ path, size, isDocument }: Input): boolean =>
+    size !== undefined && !isDocument && FAST_PATH_ENDINGS.test(path);
+  return inputs.every(isPlain) && bytesOf(inputs) < QUICK_BYTES;
+}
+
 /** The column options that were given. */
 export function columnChoicesOf(settings: ColumnChoices): ColumnChoices {
   const { textColumn, labelColumn, idColumn, labelSeparator, repeats } = settings;
@@ -123,15 +136,17 @@ export class Files implements Source {
   ): Promise<Summary[]> {
     const controls = this.#merged(options);
     const tally = new WarningTally();
+    const inputs = await this.inputs();
+    const staysAlone = this.#settings.threads === undefined && options.cost?.takesFoldedBlocks && areQuick(inputs);
     const summaries = await streamOnThreads(
       overBlocks(job),
       { setup, needs, skipBadRows: this.#settings.skipBadRows },
       blocks,
       {
-        threads: this.executor.threads,
+        threads: staysAlone ? 1 : this.executor.threads,
         signal: controls.signal,
         cost: options.cost,
-        expectedBytes: (await this.inputs()).reduce((sum, { size = 0 }) => sum + size, 0),
+        expectedBytes: bytesOf(inputs),
         bytesOf: bytesIn,
         split: splitBlock,
         handOver: ownedBuffers,

@@ -5,7 +5,7 @@ import type { Model } from '../../model/model.js';
 import { columnsToKeep, costOf, type SentModel, sendModel } from '../../model/sharing.js';
 import type { Write } from '../store/output-file.js';
 import type { Files } from './files.js';
-import { type AnswerSettings, answerer, type PredictSetup, predictJob } from './predict-job.js';
+import { type AnswerSettings, answerer, type PredictSetup, predictJob, takesFoldedBlocks } from './predict-job.js';
 
 /** Writes an answer for each row of the files, in their order. */
 export async function predictFiles(
@@ -31,5 +31,6 @@ export async function predictFiles(
       return sent;
     },
   };
-  await files.run(job, setup, blocks, needs, { cost: costOf(model), onOutput: write });
+  const cost = costOf(model) ?? { takesFoldedBlocks: takesFoldedBlocks(model, settings) };
+  await files.run(job, setup, blocks, needs, { cost, onOutput: write });
 }

@@ -33,11 +33,14 @@ function forBadRow(answer: RowAnswer): RowAnswer {
   return { ...answer, predicted: null, predictedLabels: answer.predictedLabels && [], abstained: 'bad-row' };
 }
 
-/** Whether nothing but a row's best label is asked for. */
-function wantsBestLabel({ form, minConfidence, minProbability, minFamiliarity, threshold }: AnswerSettings): boolean {
-  return (
-    form === 'labels' && [minConfidence, minProbability, minFamiliarity, threshold].every((set) => set === undefined)
-  );
+const takesFoldedText = ({ classifier }: Model): boolean =>
+  classifier.analyser.takesFoldedText && classifier.scorers.length === 1;
+
+/** Whether the kernel can answer whole blocks: nothing but a row's best label is asked for, and it can find that. */
+export function takesFoldedBlocks(model: Model, settings: AnswerSettings): boolean {
+  const { form, minConfidence, minProbability, minFamiliarity, threshold } = settings;
+  const hasBar = [minConfidence, minProbability, minFamiliarity, threshold].some((set) => set !== undefined);
+  return form === 'labels' && !hasBar && takesFoldedText(model) && hasClearWinners(model);
 }
 
 /** Turns rows into the lines of their answers. */
@@ -73,14 +76,14 @@ export function answerer(model: Model, settings: AnswerSettings): Answerer {
     return output.take();
   }
   return {
-    takesFoldedText: classifier.analyser.takesFoldedText && classifier.scorers.length === 1,
+    takesFoldedText: takesFoldedText(model),
     copyStyle: writer.copyStyle,
     step(entries) {
       for (const scorer of classifier.scorers) scorer.expect?.(entries);
       for (const entry of entries) addLine(entry);
       return output.take();
     },
-    stepFolded: wantsBestLabel(settings) && hasClearWinners(model) ? stepFolded : undefined,
+    stepFolded: takesFoldedBlocks(model, settings) ? stepFolded : undefined,
     finish() {},
   };
 }

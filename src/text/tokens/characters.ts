@@ -23,9 +23,9 @@ export function characterClasses(): Uint8Array {
   if (table !== undefined) return table;
   table = new Uint8Array(0x110000);
   let start = 0;
-  for (const [, kind, length] of CLASS_RUNS.matchAll(/([A-G])([\da-z]*)/g)) {
-    const end = start + Number.parseInt(length || '1', 36);
-    table.fill(kind.charCodeAt(0) - 65, start, end);
+  for (const run of CLASS_RUNS.match(/[A-G][\da-z]*/g) as string[]) {
+    const end = start + Number.parseInt(run.slice(1) || '1', 36);
+    table.fill(run.charCodeAt(0) - 65, start, end);
     start = end;
   }
   return table;

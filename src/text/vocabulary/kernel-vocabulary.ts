@@ -43,7 +43,7 @@ const encoder = new TextEncoder();
 
 export const textKernel: () => WebAssembly.Module | null = optionalKernel(KERNEL_HEX);
 
-function randomSeed(): bigint {
+export function randomSeed(): bigint {
   return (BigInt(Math.floor(Math.random() * 2 ** 32)) << 32n) | BigInt(Math.floor(Math.random() * 2 ** 32));
 }
 
