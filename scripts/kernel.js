@@ -6,6 +6,7 @@ const KERNELS = {
   'kernel/text.ts': 'src/text/vocabulary/kernel.generated.ts',
   'kernel/blocks.ts': 'src/text/vocabulary/blocks.generated.ts',
   'kernel/sort.ts': 'src/text/vocabulary/sort.generated.ts',
+  'kernel/sketches.ts': 'src/learn/folds/kernel.generated.ts',
   'kernel/dense.ts': 'src/learn/encoder/kernel.generated.ts',
   'kernel/encoder.ts': 'src/encoder/kernel.generated.ts',
   'kernel/svm.ts': 'src/learn/svm/kernel.generated.ts',

@@ -4,7 +4,7 @@ export interface Allocator {
   allocate(bytes: bigint): number;
 }
 
-type Numbers = Uint8Array | Uint32Array | Int32Array | Float32Array | Float64Array;
+type Numbers = Uint8Array | Uint16Array | Uint32Array | Int32Array | Float32Array | Float64Array;
 
 /** Moves arrays into and out of a kernel's memory. */
 export class KernelMemory {
