@@ -46,6 +46,8 @@ export class RecordCutter {
   readonly #delimiter: number;
   readonly #quote: number;
   readonly #keepsBlanks: boolean;
+  /** Room for a chunk's spans. With short records, a plain array would take as long as finding them does. */
+  #spans = new Int32Array(3 * 64);
   #pending: Uint8Array[] = [];
   #pendingBytes = 0;
   #line = 1;
@@ -67,7 +69,7 @@ export class RecordCutter {
   /** The records that end in `bytes`. The cutter keeps no reference to the chunk. */
   push(bytes: Uint8Array): Records {
     const firstLine = this.#recordLine;
-    const spans: number[] = [];
+    let size = 0;
     let lead: Uint8Array = new Uint8Array(0);
     let start = -this.#pendingBytes;
     let quoteAt = this.#quote < 0 ? -1 : bytes.indexOf(this.#quote);
@@ -82,18 +84,31 @@ export class RecordCutter {
       const end = (feed === 0 ? lead.at(-1) : bytes[feed - 1]) === RETURN ? feed - 1 : feed;
       if (end - start > RECORD_LIMIT.most) throw this.#tooLong();
       const isBlank = !this.#keepsBlanks && this.#isBlank(lead, bytes, start, end);
-      if (!isBlank) spans.push(start, end, this.#recordLine - firstLine);
+      if (!isBlank) size = this.#addSpan(size, start, end, this.#recordLine - firstLine);
       start = feed + 1;
       this.#recordLine = this.#line;
     }
     this.#keep(bytes, start);
-    return { lead, bytes, spans: new Int32Array(spans), firstLine };
+    return { lead, bytes, spans: this.#spans.slice(0, size), firstLine };
   }
 
   /** The last record, if no line feed ends it. */
   finish(): Records {
     if (this.#isQuoted) throw this.#unclosedQuote();
     return this.push(Uint8Array.from(this.#pendingBytes > 0 ? [LINE_FEED] : []));
+  }
+
+  /** Returns the position of the next span. */
+  #addSpan(at: number, start: number, end: number, line: number): number {
+    if (at === this.#spans.length) {
+      const full = this.#spans;
+      this.#spans = new Int32Array(2 * at);
+      this.#spans.set(full);
+    }
+    this.#spans[at] = start;
+    this.#spans[at + 1] = end;
+    this.#spans[at + 2] = line;
+    return at + 3;
   }
 
   #meetQuote(bytes: Uint8Array, at: number): void {
