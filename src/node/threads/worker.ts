@@ -1,4 +1,5 @@
 import { on } from 'node:events';
+import { constants, getPriority, setPriority } from 'node:os';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { BagwiseError } from '../../base/errors.js';
 import type { Job } from '../../base/jobs.js';
@@ -18,7 +19,11 @@ const JOBS: Record<string, () => Promise<Job<never, never, unknown, unknown>>> =
   encode: async () => (await import('../../encoder/encode-job.js')).encodeJob,
   head: async () => (await import('../../learn/encoder/head-job.js')).headJob,
   answer: async () => (await import('./answer-job.js')).answerJob,
-  advise: async () => (await import('../../picking/advice-job.js')).adviceJob,
+  advise: async () => {
+    // The labelling page must not wait for a core while this retrains. Only a privileged process may raise its priority.
+    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+    return (await import('../../picking/advice-job.js')).adviceJob;
+  },
   train: async () => (await import('./train-job.js')).trainJob,
   tokenise: async () => (await import('../../learn/data/corpus.js')).tokeniseJob,
   solve: async () => (await import('../../learn/svm/solve-job.js')).solveJob,
