@@ -11,19 +11,29 @@ const rows = Array.from({ length: 6000 }, (_, row) => ({
   text: `word${row % 50} ${'some more words '.repeat(50)}`,
   label: `label${row % 2}`,
 }));
-const PROGRAM = `
+const programWith = (options) => `
   import { train } from ${built('index-node')};
   import { read } from ${built('node')};
   let workers = 0;
   process.on('worker', () => workers++);
-  train(read('rows.jsonl'), { method: 'multinomial' }).then((model) => console.log(model.labels.join(), workers));
+  train(read('rows.jsonl'), { method: 'multinomial', ...${JSON.stringify(options)} }).then((model) => console.log(model.labels.join(), workers));
 `;
+// The kernel cannot strip accents, so every row is parsed.
+const PROGRAM = programWith({ stripAccents: true });
 const run = (folder, file) => spawnSync(process.execPath, [file], { cwd: folder, encoding: 'utf8' });
 
 describe.skipIf(availableParallelism() === 1)('a program with enough to do', () => {
   it('starts a worker for a large file', () => {
     const { folder } = workspace({ 'rows.jsonl': jsonLines(rows), 'program.mjs': PROGRAM });
     expect(run(folder, 'program.mjs')).toMatchObject({ stdout: 'label0,label1 1\n', stderr: '' });
+  });
+
+  it.each([
+    [{}, 0],
+    [{ threads: 2 }, 1],
+  ])('needs none for the same file where the kernel counts it, unless it is given threads: %o', (options, workers) => {
+    const { folder } = workspace({ 'rows.jsonl': jsonLines(rows), 'program.mjs': programWith(options) });
+    expect(run(folder, 'program.mjs').stdout).toBe(`label0,label1 ${workers}\n`);
   });
 
   it('shares out the folds of auto, also for an array with two labels', () => {
