@@ -31,7 +31,8 @@ describe.skipIf(availableParallelism() === 1)('a program with enough to do', () 
   it.each([
     [{}, 0],
     [{ threads: 2 }, 1],
-  ])('needs none for the same file where the kernel counts it, unless it is given threads: %o', (options, workers) => {
+    [{ ngrams: '1-2' }, 1],
+  ])('starts none for it where the kernel counts single words, unless it is given threads: %o', (options, workers) => {
     const { folder } = workspace({ 'rows.jsonl': jsonLines(rows), 'program.mjs': programWith(options) });
     expect(run(folder, 'program.mjs').stdout).toBe(`label0,label1 ${workers}\n`);
   });

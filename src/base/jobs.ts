@@ -33,8 +33,8 @@ export interface Cost {
   readonly milliseconds?: number;
   /** The time for each megabyte of text, for a scan, whose caller cannot know the size of the input. */
   readonly millisecondsPerMegabyte?: number;
-  /** Whether the runner takes whole blocks of folded text, which is many times as fast as taking rows. */
-  readonly takesFoldedBlocks?: boolean;
+  /** Whether the runner leaves whole blocks to the kernel and has only single words for terms, which is the least work. */
+  readonly isLight?: boolean;
   /** The memory that each thread needs for its runner. */
   readonly bytesPerThread?: number;
 }

@@ -71,3 +71,7 @@ export interface TextSettings extends Omit<Parsed<typeof TEXT_OPTIONS>, 'stopWor
 export function usesFields({ fields, rules }: Pick<TextSettings, 'fields' | 'rules'>): boolean {
   return fields !== undefined || rules !== undefined;
 }
+
+export function hasOnlyWords({ ngrams, chars }: TextSettings): boolean {
+  return ngrams[1] === 1 && chars[1] === 0;
+}

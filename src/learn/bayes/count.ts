@@ -9,7 +9,7 @@ import { type CountedLabel, Counter } from '../../counts/counter.js';
 import type { Counts } from '../../counts/counts.js';
 import { labelsToCount } from '../../model/updates.js';
 import { type Analyser, createAnalyser } from '../../text/analyser.js';
-import { type TextSettings, usesFields } from '../../text/options.js';
+import { hasOnlyWords, type TextSettings, usesFields } from '../../text/options.js';
 import {
   type BlockVocabulary,
   type GrowingVocabulary,
@@ -109,7 +109,7 @@ export async function countSource(source: RowSource, setup: CountSetup, controls
   return addSummaries(
     await source.scan(countJob, setup, {
       ...controls,
-      cost: { takesFoldedBlocks: takesFoldedText },
+      cost: { isLight: takesFoldedText && hasOnlyWords(setup.text) },
       labels: true,
       columns: setup.columns,
       fields: usesFields(setup.text),

@@ -23,8 +23,8 @@ function ownedBuffers(block: Block): ArrayBuffer[] {
   return bytes.length === bytes.buffer.byteLength ? [bytes.buffer as ArrayBuffer] : [];
 }
 
-/** The kernel reads this much in about the time that a worker takes to start, warm up and hand in its share. */
-const QUICK_BYTES = 96 * 2 ** 20;
+/** In a light job, a worker repays its start, warming up and merging from 55 MB of short rows, or 130 MB of long ones. */
+const QUICK_BYTES = 80e6;
 const FAST_PATH_ENDINGS = /\.(jsonl|ndjson|csv|tsv|txt)$/i;
 
 const bytesOf = (inputs: readonly Input[]): number => inputs.reduce((sum, { size = 0 }) => sum + size, 0);
@@ -137,7 +137,7 @@ export class Files implements Source {
     const controls = this.#merged(options);
     const tally = new WarningTally();
     const inputs = await this.inputs();
-    const staysAlone = this.#settings.threads === undefined && options.cost?.takesFoldedBlocks && areQuick(inputs);
+    const staysAlone = this.#settings.threads === undefined && options.cost?.isLight && areQuick(inputs);
     const summaries = await streamOnThreads(
       overBlocks(job),
       { setup, needs, skipBadRows: this.#settings.skipBadRows },

@@ -3,6 +3,7 @@ import { answerWriter } from '../../formats/answers/writers.js';
 import type { Needs } from '../../formats/pipeline/rows.js';
 import type { Model } from '../../model/model.js';
 import { columnsToKeep, costOf, type SentModel, sendModel } from '../../model/sharing.js';
+import { hasOnlyWords } from '../../text/options.js';
 import type { Write } from '../store/output-file.js';
 import type { Files } from './files.js';
 import { type AnswerSettings, answerer, type PredictSetup, predictJob, takesFoldedBlocks } from './predict-job.js';
@@ -31,6 +32,6 @@ export async function predictFiles(
       return sent;
     },
   };
-  const cost = costOf(model) ?? { takesFoldedBlocks: takesFoldedBlocks(model, settings) };
-  await files.run(job, setup, blocks, needs, { cost, onOutput: write });
+  const isLight = takesFoldedBlocks(model, settings) && hasOnlyWords(model.data.text);
+  await files.run(job, setup, blocks, needs, { cost: costOf(model) ?? { isLight }, onOutput: write });
 }
