@@ -1,7 +1,8 @@
 // Builds dist/: the kernel, the pages' scripts and styles, the bundled entry points and command, and their types.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { posix, sep } from 'node:path';
 import { build } from 'esbuild';
 import { buildKernels } from './kernel.js';
 import { buildPages } from './pages.js';
@@ -37,8 +38,7 @@ for (const path of Object.keys(metafile.outputs)) {
 
 // The command and the workers start often, and Node loads one script several times as fast as a hundred modules. A module
 // inside the script still runs, and loads its packages, only when it is imported.
-await build({
-  entryPoints: { command: 'src/cli/main.ts', worker: 'src/node/threads/worker.ts' },
+const SCRIPT = {
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
@@ -51,9 +51,24 @@ await build({
   lineLimit: 200,
   define: { 'import.meta.url': '__filename' },
   logLevel: 'warning',
-});
-const launcher = "import { createRequire } from 'node:module';\n\ncreateRequire(import.meta.url)('./command.cjs');\n";
-writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${launcher}`, { mode: 0o755 });
+};
+await build({ ...SCRIPT, entryPoints: { command: 'src/cli/main.ts', worker: 'src/node/threads/worker.ts' } });
+
+// Parsing the code of all commands is a third of a short run, so the two commonest have scripts without the others.
+const COMMONEST = ['predict', 'train'];
+const commands = readdirSync('src/cli/commands', { recursive: true }).map((path) => posix.join(...path.split(sep)));
+for (const name of COMMONEST) {
+  const others = commands.filter((path) => posix.basename(path) !== `${name}.ts`);
+  const external = others.map((path) => `./commands/${path.replace(/\.ts$/, '.js')}`);
+  await build({ ...SCRIPT, entryPoints: { [`command-${name}`]: 'src/cli/main.ts' }, external });
+}
+const launcher = `#!/usr/bin/env node
+import { createRequire } from 'node:module';
+
+const name = process.argv[2];
+createRequire(import.meta.url)(${JSON.stringify(COMMONEST)}.includes(name) ? \`./command-\${name}.cjs\` : './command.cjs');
+`;
+writeFileSync('dist/cli.js', launcher, { mode: 0o755 });
 
 // Spark's executors have Node and nothing else, so their script is one file with its dependencies inside.
 await build({
