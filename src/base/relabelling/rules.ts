@@ -16,7 +16,7 @@ export function splitRenaming(renaming: string): (string | undefined)[] {
 export const renamings: Kind<string | readonly string[], string[]> = {
   expects: 'OLD=NEW',
   parse(given) {
-    const pairs = [given].flat().map((one) => splitRenaming(String(one)));
+    const pairs = [given].flat().map((one) => splitRenaming(typeof one === 'string' ? one : ''));
     return pairs.flat().includes(undefined) ? undefined : pairs.map((pair) => pair.join('='));
   },
 };

@@ -42,7 +42,7 @@ function choicesOf({ result }: JsonObject): JsonObject {
     if (!isObject(value) || 'start' in value) return [];
     const { choices, taxonomy, rating } = value;
     const labels = Array.isArray(taxonomy) ? taxonomy.map(pathIn) : [choices ?? rating ?? []].flat();
-    return labels.length === 0 ? [] : [[control, labels.length === 1 ? labels[0] : labels.map(textIn).sort()]];
+    return labels.length === 0 ? [] : [[textIn(control), labels.length === 1 ? labels[0] : labels.map(textIn).sort()]];
   });
   return Object.fromEntries(entries);
 }

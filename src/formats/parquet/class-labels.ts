@@ -1,5 +1,6 @@
 // Hugging Face stores a label as its position in a list of names, and the list in the file's metadata.
 import type { FileMetaData } from 'hyparquet';
+import { textIn } from '../json/members.js';
 
 /** The names of the labels, by column. */
 export type ClassLabels = Readonly<Record<string, readonly string[]>>;
@@ -13,7 +14,7 @@ interface Feature {
 /** A list of labels is a feature that holds one, or in older files an array of one. */
 function namesOf(feature: Feature | undefined): string[] | undefined {
   const { _type: type, names } = (Array.isArray(feature) ? feature[0] : feature?.feature) ?? feature ?? {};
-  return type === 'ClassLabel' && Array.isArray(names) ? names.map(String) : undefined;
+  return type === 'ClassLabel' && Array.isArray(names) ? names.map(textIn) : undefined;
 }
 
 export function classLabelsOf({ key_value_metadata: pairs }: FileMetaData): ClassLabels {
