@@ -37,3 +37,11 @@ export function positionsAboveZero(values: Uint32Array): Uint32Array {
   for (let at = 0; at < values.length; at++) if (values[at] > 0) positions[count++] = at;
   return positions.subarray(0, count);
 }
+
+/** The array itself if it has room for `length` values, and else a copy with room for twice that. */
+export function enlarged<Values extends Int32Array | Uint32Array>(array: Values, length: number): Values {
+  if (length <= array.length) return array;
+  const larger = new (array.constructor as new (length: number) => Values)(2 * length);
+  larger.set(array);
+  return larger;
+}

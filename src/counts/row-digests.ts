@@ -1,5 +1,6 @@
 // An open model keeps 32 bits for each row that it has learned, so that it can refuse to unlearn any other. A row's
 // digest is the sum of a hash of each of its terms, which is all that the counts know of it.
+import { enlarged } from '../base/arrays.js';
 import type { Bag, Vocabulary } from '../text/vocabulary/bag.js';
 import type { TermList } from '../text/vocabulary/term-list.js';
 
@@ -25,22 +26,14 @@ function hashOf(bytes: Uint8Array, start: number, end: number): number {
 export function bagDigester(vocabulary: Pick<Vocabulary, 'terms'>): (bag: Bag) => number {
   // A term is hashed when a bag first has it, because the kernel digests most rows itself. Until then its hash is 0.
   let hashes = new Int32Array(0);
-  function currentTerms(): TermList {
-    const terms = vocabulary.terms();
-    if (hashes.length < terms.starts.length) {
-      const known = hashes;
-      hashes = new Int32Array(2 * terms.starts.length);
-      hashes.set(known);
-    }
-    return terms;
-  }
   return ({ size, ids, counts }) => {
     let terms: TermList | undefined;
     let sum = 0;
     for (let at = 0; at < size; at++) {
       const id = ids[at];
       if (id >= hashes.length || hashes[id] === 0) {
-        terms ??= currentTerms();
+        terms ??= vocabulary.terms();
+        hashes = enlarged(hashes, id + 1);
         hashes[id] = hashOf(terms.bytes, terms.starts[id], terms.starts[id + 1]);
       }
       sum = (sum + Math.imul(counts[at], hashes[id])) | 0;

@@ -1,3 +1,4 @@
+import { enlarged } from '../../base/arrays.js';
 import { BagwiseError, locate } from '../../base/errors.js';
 import { pastLimit } from '../../base/limits.js';
 import { option } from '../../base/remedies.js';
@@ -47,7 +48,7 @@ export class RecordCutter {
   readonly #quote: number;
   readonly #keepsBlanks: boolean;
   /** Room for a chunk's spans. With short records, a plain array would take as long as finding them does. */
-  #spans = new Int32Array(3 * 64);
+  #spans = new Int32Array();
   #pending: Uint8Array[] = [];
   #pendingBytes = 0;
   #line = 1;
@@ -100,11 +101,7 @@ export class RecordCutter {
 
   /** Returns the position of the next span. */
   #addSpan(at: number, start: number, end: number, line: number): number {
-    if (at === this.#spans.length) {
-      const full = this.#spans;
-      this.#spans = new Int32Array(2 * at);
-      this.#spans.set(full);
-    }
+    this.#spans = enlarged(this.#spans, at + 3);
     this.#spans[at] = start;
     this.#spans[at + 1] = end;
     this.#spans[at + 2] = line;

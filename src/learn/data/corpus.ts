@@ -1,4 +1,4 @@
-import { accumulate } from '../../base/arrays.js';
+import { accumulate, enlarged } from '../../base/arrays.js';
 import type { Controls } from '../../base/controls.js';
 import { batchesOf, type Row } from '../../base/documents.js';
 import { locate } from '../../base/errors.js';
@@ -71,13 +71,6 @@ const MOST_ENTRIES = {
   what: 'pairs of a document and a term in memory',
   remedy: `Use shorter ${option('ngrams')} or ${option('chars')}, or a sample, or stream the data with ${option('method', 'multinomial')}.`,
 };
-
-function enlarged(array: Uint32Array, length: number): Uint32Array {
-  if (length <= array.length) return array;
-  const larger = new Uint32Array(2 * length);
-  larger.set(array);
-  return larger;
-}
 
 function renumber(ids: Uint32Array, newIds: Uint32Array): void {
   for (let at = 0; at < ids.length; at++) ids[at] = newIds[ids[at]];

@@ -10,7 +10,7 @@ import type { Needs } from '../../formats/pipeline/rows.js';
 import type { InputRequest } from '../../formats/pipeline/text-batches.js';
 import { contentsOf, formatOf, labelInPath } from './batches.js';
 import { openBytes } from './bytes.js';
-import { type Input, nameOf } from './input.js';
+import { type Input, nameOf, totalSize } from './input.js';
 import { listInputs } from './inputs.js';
 
 /** One pass over some inputs. */
@@ -101,9 +101,7 @@ async function foldersOfLabels(inputs: readonly Input[], pass: Pass): Promise<Se
 /** Reads the inputs in turn, and cuts them into blocks. Reports the stage `reading`, in bytes. */
 async function* blocksOf(inputs: readonly Input[], pass: Pass): AsyncIterable<Block> {
   const { needs, onProgress } = pass;
-  const total = inputs.some(({ size }) => size === undefined)
-    ? undefined
-    : inputs.reduce((sum, { size = 0 }) => sum + size, 0);
+  const total = inputs.some(({ size }) => size === undefined) ? undefined : totalSize(inputs);
   const pile = new DocumentPile(
     inputs.some(({ label }) => label !== undefined) ? ['id', 'label', 'text'] : ['id', 'text'],
   );

@@ -13,7 +13,7 @@ import { splitBlock } from '../../formats/pipeline/split-block.js';
 import { streamOnThreads, threadedExecutor } from '../threads/executor.js';
 import { overBlocks } from '../threads/over-blocks.js';
 import { labelledBlocks } from './blocks.js';
-import { type Input, nameOf } from './input.js';
+import { type Input, nameOf, totalSize } from './input.js';
 import { listInputs } from './inputs.js';
 
 /** A chunk that fills a buffer has it to itself. Any other may share one with the stream that made it. */
@@ -27,13 +27,11 @@ function ownedBuffers(block: Block): ArrayBuffer[] {
 const QUICK_BYTES = 80e6;
 const FAST_PATH_ENDINGS = /\.(jsonl|ndjson|csv|tsv|txt)$/i;
 
-const bytesOf = (inputs: readonly Input[]): number => inputs.reduce((sum, { size = 0 }) => sum + size, 0);
-
 /** Whether the fast path would probably be done with the inputs before a worker could help. */
 function areQuick(inputs: readonly Input[]): boolean {
   const isPlain = ({ path, size, isDocument }: Input): boolean =>
     size !== undefined && !isDocument && FAST_PATH_ENDINGS.test(path);
-  return inputs.every(isPlain) && bytesOf(inputs) < QUICK_BYTES;
+  return inputs.every(isPlain) && totalSize(inputs) < QUICK_BYTES;
 }
 
 /** The column options that were given. */
@@ -146,7 +144,7 @@ export class Files implements Source {
         threads: staysAlone ? 1 : this.executor.threads,
         signal: controls.signal,
         cost: options.cost,
-        expectedBytes: bytesOf(inputs),
+        expectedBytes: totalSize(inputs),
         bytesOf: bytesIn,
         split: splitBlock,
         handOver: ownedBuffers,

@@ -38,3 +38,6 @@ export type ListSettings = Partial<Pick<ReadSettings, 'as' | 'format' | 'split'>
 
 /** How messages name an input. */
 export const nameOf = ({ path }: Input): string => (path === STANDARD_INPUT ? 'stdin' : path);
+
+/** Pipes count as empty. */
+export const totalSize = (inputs: readonly Input[]): number => inputs.reduce((sum, { size = 0 }) => sum + size, 0);
