@@ -30,6 +30,15 @@ function inTurn(...given: (Step | false | undefined)[]): Step {
   return (text) => steps.reduce((changed, step) => step(changed), text);
 }
 
+const hasPlainTokens = ({ tokenPattern, stem, stopWords }: TextSettings): boolean =>
+  tokenPattern === undefined && stem === undefined && !stopWords?.length;
+
+/** `Analyser.takesFoldedText`, for a caller that needs no analyser. */
+export function takesFoldedText(settings: TextSettings): boolean {
+  const changesText = settings.remove || settings.markdown || settings.mask || settings.stripAccents;
+  return hasPlainTokens(settings) && !settings.keepCase && !usesFields(settings) && !changesText;
+}
+
 /** Patterns and stemmers are large, so they load only for settings that have them. */
 export async function createAnalyser(settings: TextSettings): Promise<Analyser> {
   const { tokenPattern, symbols, keepCase, remove, markdown } = settings;
@@ -40,14 +49,12 @@ export async function createAnalyser(settings: TextSettings): Promise<Analyser> 
   const stem =
     settings.stem === undefined ? undefined : await (await import('./tokens/stemmers.js')).loadStemmer(settings.stem);
   const stopWords = new Set(settings.stopWords);
-  const hasPlainTokens = tokenPattern === undefined && stem === undefined && stopWords.size === 0;
   const rewrite = inTurn(settings.mask && mask, settings.stripAccents === true && stripAccents);
-  const changesText = remove || markdown || settings.mask || settings.stripAccents;
   return {
     settings,
     rules: settings.rules === undefined ? [] : (await import('./rules.js')).parseRules(settings.rules),
-    hasPlainTokens,
-    takesFoldedText: hasPlainTokens && !keepCase && !usesFields(settings) && !changesText,
+    hasPlainTokens: hasPlainTokens(settings),
+    takesFoldedText: takesFoldedText(settings),
     clean: inTurn(
       remove && (await import('./tokens/patterns.js')).patternRemover(remove),
       markdown && (await import('./rewriting/markdown.js')).proseOf,

@@ -8,7 +8,7 @@ import { addCounts, renameLabels } from '../../counts/arithmetic.js';
 import { type CountedLabel, Counter } from '../../counts/counter.js';
 import type { Counts } from '../../counts/counts.js';
 import { labelsToCount } from '../../model/updates.js';
-import { type Analyser, createAnalyser } from '../../text/analyser.js';
+import { type Analyser, createAnalyser, takesFoldedText } from '../../text/analyser.js';
 import { hasOnlyWords, type TextSettings, usesFields } from '../../text/options.js';
 import {
   type BlockVocabulary,
@@ -105,11 +105,10 @@ export function addSummaries(parts: readonly CountSummary[]): CountSummary {
 }
 
 export async function countSource(source: RowSource, setup: CountSetup, controls: Controls): Promise<CountSummary> {
-  const { takesFoldedText } = await createAnalyser(setup.text);
   return addSummaries(
     await source.scan(countJob, setup, {
       ...controls,
-      cost: { isLight: takesFoldedText && hasOnlyWords(setup.text) },
+      cost: { isLight: takesFoldedText(setup.text) && hasOnlyWords(setup.text) },
       labels: true,
       columns: setup.columns,
       fields: usesFields(setup.text),
