@@ -142,7 +142,7 @@ it('folds every character, and every pair that normalising joins or sorts, as th
     ...characters.map((each) => `A${each}b`),
     // Among many characters past ASCII, the commonest ones skip the tables.
     ...characters
-      .filter((each) => /[\u03f0-\u04ff\u4d00-\u4eff\u9f00-\ua0ff]/.test(each))
+      .filter((each) => /[\u03f0-\u04ff\u4000-\ua0ff]/.test(each))
       .map((each) => `手机ЖЯ${each}я\u0483${each}`),
     ...composites.map((each) => [...each].slice(0, -1).join('').normalize('NFC') + [...each].at(-1)),
     ...marks.map((mark) => `a\u0e48\u200d${mark}\u094d`),
