@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { read } from '../src/node/files/read.js';
 import { jsonLines, workspace } from './support/command.js';
-import { pdf, wordDocument, zip, zstd } from './support/documents.js';
+import { pdf, wordDocument, ZSTD_CSV, zip, zstd } from './support/documents.js';
 import { parquet } from './support/parquet.js';
 import { collect } from './support/streams.js';
 import { workbook } from './support/workbook.js';
@@ -301,6 +301,30 @@ describe('Zstandard', () => {
     const bytes = Buffer.concat([zstd([CSV.slice(0, 15), CSV.slice(15)]), zstd([['a', 3], ',x\n'])]);
     expect(await rowsIn({ 'a.csv.zst': bytes }, 'a.csv.zst')).toEqual([...TWO, 'x: aaa']);
     await expect(rowsIn({ 'a.csv.zst': bytes.subarray(0, -1) }, 'a.csv.zst')).rejects.toThrow('cut or damaged');
+  });
+
+  it('is read after a frame that decoders skip, and refused with other bytes after it', async () => {
+    const skipped = Buffer.from('502a4d180400000001020304', 'hex');
+    expect(await rowsIn({ 'a.csv.zst': Buffer.concat([skipped, zstd([CSV])]) }, 'a.csv.zst')).toEqual(TWO);
+    const extended = Buffer.concat([zstd([CSV]), Buffer.from('fine film,pos\n')]);
+    await expect(rowsIn({ 'a.csv.zst': extended }, 'a.csv.zst')).rejects.toThrow('cut or damaged');
+  });
+
+  it('gives the same rows or is refused, whichever bit is wrong', async () => {
+    const rows = [1, 2, 3, 4].map((hour) => `ham: see you at the station at ${hour}`);
+    const files = { 'whole.csv.zst': ZSTD_CSV };
+    // The first four bytes say that the file is Zstandard.
+    for (let bit = 32; bit < 8 * ZSTD_CSV.length; bit++) {
+      files[`${bit}.csv.zst`] = ZSTD_CSV.map((byte, at) => (at === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte));
+    }
+    const { path } = workspace(files);
+    expect(await rowsOf(path('whole.csv.zst'))).toEqual(rows);
+    for (const name of Object.keys(files)) {
+      await rowsOf(path(name)).then(
+        (found) => expect(found, name).toEqual(rows),
+        (error) => expect(error.message, name).toMatch(/cut or damaged|bytes in the window/),
+      );
+    }
   });
 
   it('is refused when it unpacks vastly', async () => {

@@ -1,5 +1,5 @@
 // A small sound file of each kind, for the fuzzer to damage.
-import { pdf, wordDocument, zip, zstd } from '../../test/support/documents.ts';
+import { pdf, wordDocument, ZSTD_CSV, zip, zstd } from '../../test/support/documents.ts';
 import { parquet } from '../../test/support/parquet.ts';
 import { workbook } from '../../test/support/workbook.ts';
 
@@ -51,10 +51,6 @@ const JOURNAL = [
 ];
 
 const FEATURES = { label: { _type: 'ClassLabel', names: ['ham', 'spam'] } };
-
-/** The start of a CSV file, as the zstd command packs it. */
-const ZSTD =
-  'KLUv/QRoFQIAsoMMEbDrYOS72MF6KEklb43xxBkBmNTkGEKEgElNAl+t1rmeec19dVvPuywBoiWK8m6f5QQFACAIEA4EBgQRJVRQQ5yBVQ==';
 
 export const SAMPLES = {
   'a.csv': `id,text,label\n${rows(',')}`,
@@ -123,7 +119,7 @@ export const SAMPLES = {
   'a.pdf': pdf(["(See you) Tj (at one) '", '(Win a prize) Tj'], { compress: false }),
   'table.zip': zip({ 'data/a.csv': `id,text,label\n${rows(',')}`, 'data/README': 'About' }),
   'texts.zip': zip({ 'ham/1.txt': ROWS[0].text, 'spam/2.eml': MAIL, 'spam/3.html': '<meta charset="big5"><p>Win' }),
-  'a.csv.zst': Buffer.concat([Buffer.from(ZSTD, 'base64'), zstd(['5,', ['a', 9], ',ham\n'])]),
+  'a.csv.zst': Buffer.concat([ZSTD_CSV, zstd(['5,', ['a', 9], ',ham\n'])]),
   'wrapped.xml': `<?xml version="1.0" encoding="latin1"?><a><meta n="4"/><b>${each(({ text, label }) => `<c label="${label}">${escaped(text)}</c>`)}</b></a>`,
   'typed.parquet': parquet(
     ROWS.map(({ text, id }) => ({
@@ -139,6 +135,7 @@ export const SAMPLES = {
     },
   ),
   'a.parquet': parquet(ROWS, { rowGroupSize: 3 }),
+  'zstd.parquet': parquet(ROWS, { codec: 'ZSTD', compressors: { ZSTD: (page) => zstd([page]) } }),
   'plain.parquet': parquet([...ROWS, ...ROWS], { codec: 'UNCOMPRESSED' }),
   'score-pairs.txt': `4\n${each(({ label }) => `${label} ham\n`)}`,
   'score.csv': `label,predicted,best,confidence,abstained\n${each(({ label }) => `${label},ham,ham,0.9,\n`)}`,

@@ -38,7 +38,7 @@ export function pdf(pages, { compress = true } = {}) {
   return Buffer.from(file + index + trailer, 'latin1');
 }
 
-/** A Zstandard frame of blocks: a string is stored as it is, and `[character, count]` as a run (RFC 8878). */
+/** A Zstandard frame of blocks: a string or bytes are stored as they are, and `[character, count]` as a run (RFC 8878). */
 export function zstd(blocks, windowLog = 17) {
   const encoded = blocks.map((block, at) => {
     const [isRun, last] = [Array.isArray(block), Number(at === blocks.length - 1)];
@@ -49,3 +49,9 @@ export function zstd(blocks, windowLog = 17) {
   });
   return Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, (windowLog - 10) << 3]), ...encoded]);
 }
+
+/** A header and four rows of `id,text,label`, as the zstd command packs them: with Huffman codes and a checksum. */
+export const ZSTD_CSV = Buffer.from(
+  'KLUv/QRoFQIAsoMMEbDrYOS72MF6KEklb43xxBkBmNTkGEKEgElNAl+t1rmeec19dVvPuywBoiWK8m6f5QQFACAIEA4EBgQRJVRQQ5yBVQ==',
+  'base64',
+);

@@ -1,5 +1,6 @@
 // The Parquet decoder allocates and loops for whatever sizes a file declares, so one wrong byte can exhaust the memory.
 // These checks come first. Their plain errors are worded by `readParquet`.
+import crc32 from 'crc-32';
 import type { AsyncBuffer, ColumnMetaData, Compressors, FileMetaData } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { decompressPage } from 'hyparquet/src/datapage.js';
@@ -7,6 +8,7 @@ import { getMaxDefinitionLevel, getMaxRepetitionLevel, getSchemaPath } from 'hyp
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import { compressors, decompressLz4Raw } from 'hyparquet-compressors';
 import { checkLimit } from '../../base/limits.js';
+import { loadZstandard, unpackZstandard } from '../bytes/zstandard.js';
 import { DOCUMENT_LIMITS } from '../document-limits.js';
 
 type PageHeader = ReturnType<typeof parquetHeader>;
@@ -17,6 +19,8 @@ export const CODECS: Compressors = {
   SNAPPY: undefined,
   // The decoder fails on an empty page, which a column of nulls has.
   LZ4_RAW: (page, size) => (size === 0 ? new Uint8Array() : decompressLz4Raw(page, size)),
+  // The package's decoder can loop without end on a damaged page, and ignores the size that the page declares.
+  ZSTD: unpackZstandard,
 };
 
 /** Writers may pad a page's last run beyond its values. */
@@ -76,7 +80,10 @@ function checkPages(chunk: ArrayBuffer, column: ColumnMetaData, { schema }: File
     values += (page.data_page_header ?? page.data_page_header_v2)?.num_values ?? 0;
     checkLimit(size, DOCUMENT_LIMITS.rowGroupBytes);
     ensure(values <= column.num_values, 'a column has more values than it declares');
-    checkIndices(new Uint8Array(chunk, reader.offset, page.compressed_page_size), page, column, levelKinds);
+    const body = new Uint8Array(chunk, reader.offset, page.compressed_page_size);
+    // The checksum is optional, and the decoder ignores it.
+    ensure(!page.crc || page.crc === crc32.buf(body), 'a page fails its checksum');
+    checkIndices(body, page, column, levelKinds);
     reader.offset += page.compressed_page_size;
   }
   return size;
@@ -90,6 +97,7 @@ export async function checkRowGroup(file: AsyncBuffer, metadata: FileMetaData): 
   ensure(columns.length > 0, 'a row group has no columns');
   for (const { meta_data: column } of columns) {
     ensure(column !== undefined && column.num_values >= rows, 'a column has too few values');
+    if (column.codec === 'ZSTD') await loadZstandard();
     const start = Number(column.dictionary_page_offset || column.data_page_offset);
     const length = Number(column.total_compressed_size);
     values += Number(column.num_values);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { ZSTD_CSV, zstd } from '../../../test/support/documents.js';
 import { corpus, describeWithCorpora } from '../../../test/support/needs.js';
 import { parquet } from '../../../test/support/parquet.js';
 import { collect, damaged, unlessRefused, utf8 } from '../../../test/support/streams.js';
@@ -71,6 +72,25 @@ it.each(['SNAPPY', 'UNCOMPRESSED'])('refuses a damaged %s file or finds every ro
     }),
     { numRuns: 500 },
   );
+});
+
+it('reads Zstandard pages, and refuses a damaged one', async () => {
+  const packedBy = (pack) => parquet([{ text: 'a' }, { text: null }], { codec: 'ZSTD', compressors: { ZSTD: pack } });
+  expect(await read(packedBy((page) => zstd([page])))).toEqual(['{"text":"a"}', '{"text":null}']);
+  // With this bit wrong, the Huffman table's description never ends.
+  const endless = ZSTD_CSV.map((byte, at) => (at === 13 ? byte ^ 0x40 : byte));
+  await expect(read(packedBy(() => endless))).rejects.toThrow('cut, damaged or encrypted');
+});
+
+it('refuses a page that fails its checksum', async () => {
+  // Written by pyarrow with `write_page_checksum`, and not compressed.
+  const bytes = Buffer.from(
+    'UEFSMRUEFTIVMhXil66gBTwVBBUAEgAACQAAAGdvb2QgZmlsbQgAAABiYWQgZmlsbRUGFQoVChXAufv/CUwVBBUAFQQVEBUEFQASHAAAAAQBAQMCFQQZLDUAGAZzY2hlbWEVAgAVDCUCGAR0ZXh0JQBMHAAAABYEGRwZHCYAHBUMGTUABhAZGAR0ZXh0FQAWBBagARagASZiJggpLBUEFQAVAgAVABUQFQIAPBYiGQYZJgAEAAAAFqABFgQmCBagAQAoIHBhcnF1ZXQtY3BwLWFycm93IHZlcnNpb24gMjcuMC4wGRwcAAAAlgAAAFBBUjE=',
+    'base64',
+  );
+  expect(await read(new Uint8Array(bytes))).toEqual(['{"text":"good film"}', '{"text":"bad film"}']);
+  bytes.write('s', bytes.indexOf('bad film'));
+  await expect(read(new Uint8Array(bytes))).rejects.toThrow('a page fails its checksum');
 });
 
 describeWithCorpora('the Danish tweets', () => {

@@ -1,7 +1,6 @@
 // Gzip and Zstandard, which are known by their first bytes and unpacked as streams.
 import { pipeline, Readable } from 'node:stream';
 import { BagwiseError, locate } from '../../../base/errors.js';
-import { checkLimit } from '../../../base/limits.js';
 import { reasonOf } from '../../../base/phrases.js';
 import { startsWith } from '../../../formats/bytes/encodings.js';
 import { joinBytes } from '../../../formats/bytes/join-bytes.js';
@@ -27,20 +26,14 @@ async function* gunzipped(packed: Lookahead, file: string): AsyncIterable<Uint8A
   }
 }
 
-/** Four bytes can stand for 128 KiB, and the decoder unpacks all that it is given at once. */
-const ZSTD_STEP = 2048;
-
 async function* unzstd(packed: Lookahead, file: string): AsyncIterable<Uint8Array> {
-  const { Decompress } = await import('fzstd');
+  const { loadZstandard, ZstandardStream } = await import('../../../formats/bytes/zstandard.js');
+  await loadZstandard();
+  const stream = new ZstandardStream();
   const pieces: Uint8Array[] = [];
-  let [read, unpacked, passedOn] = [0, 0, 0];
-  const decoder = new Decompress((piece) => {
-    // The decoder has no limit of its own for the window, and first touches that memory after this call.
-    checkLimit((decoder as unknown as { s?: { w?: Uint8Array } }).s?.w?.length ?? 0, DOCUMENT_LIMITS.zstdWindow);
-    unpacked += piece.length;
-    checkExpansion(read, unpacked);
-    pieces.push(piece);
-  });
+  let [unpacked, passedOn] = [0, 0];
+  // What may turn out to be past the limit is held back, so that no time goes into reading its rows.
+  const isSuspect = (): boolean => unpacked > DOCUMENT_LIMITS.expansion.most * stream.bytesRead;
   function* take(): Iterable<Uint8Array> {
     const taken = pieces.splice(0);
     for (let at = 0; at < taken.length; at += 8) yield joinBytes(taken.slice(at, at + 8));
@@ -48,19 +41,20 @@ async function* unzstd(packed: Lookahead, file: string): AsyncIterable<Uint8Arra
   }
   try {
     for await (const chunk of packed) {
-      for (let at = 0; at < chunk.length; at += ZSTD_STEP) {
-        const step = chunk.subarray(at, at + ZSTD_STEP);
-        read += step.length;
-        decoder.push(step);
-        // What may turn out to be past the limit is held back, so that no time goes into reading its rows.
-        const isSuspect = unpacked > DOCUMENT_LIMITS.expansion.most * read;
-        if (!isSuspect && (unpacked - passedOn >= BLOCK_BYTES || at + ZSTD_STEP >= chunk.length)) yield* take();
+      for (const piece of stream.unpack(chunk)) {
+        unpacked += piece.length;
+        checkExpansion(stream.bytesRead, unpacked);
+        pieces.push(piece);
+        if (!isSuspect() && unpacked - passedOn >= BLOCK_BYTES) yield* take();
       }
+      if (!isSuspect()) yield* take();
     }
-    decoder.push(new Uint8Array(), true);
+    if (!stream.isWhole) throw new Error('unexpected end of file');
     yield* take();
   } catch (error) {
     throw error instanceof BagwiseError ? locate(error, { file }) : damaged('Zstandard', error, file);
+  } finally {
+    stream.free();
   }
 }
 
