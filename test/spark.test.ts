@@ -1,8 +1,17 @@
 // Each job costs many seconds of start-up, so each test packs several awkward things into one.
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parquetReadObjects } from 'hyparquet';
 import { afterAll, beforeAll, beforeEach, expect, it, vi } from 'vitest';
@@ -236,6 +245,45 @@ describeWith('Spark (SPARK_HOME or the path)', sparkClass, 'spark', () => {
     const args = ['predict', 'model.bagwise', ...words, '-o', 'viewfs://store/data/out', ...mounting(folder)];
     expect(await spark(args, [])).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
     expect(partsOf(path('out')).join('')).toBe(FILES[JSONL]);
+  });
+
+  it('advises a path for executors without Node, and works with it', async () => {
+    const { path, spark } = setUp({ 'bin/.keep': '' });
+    symlinkSync('/bin/cat', path('bin/cat'));
+    const along = (folder) => spark(['train', JSONL, ...RECIPE, '--conf', `spark.executorEnv.PATH=${folder}`]);
+    expect((await along(path('bin'))).stderr).toContain('pass --conf spark.executorEnv.PATH=');
+    expect(await along(dirname(process.execPath))).toMatchObject(SUCCESS);
+  });
+
+  it('advises a setting for text that Parquet calls bytes, and works with it', async () => {
+    const bytes = parquet(['good', 'bad'].map((text) => ({ text: new TextEncoder().encode(text), label: text })));
+    const { output, spark } = setUp({ 'a.parquet': bytes });
+    const args = ['train', 'a.parquet', '--method', 'multinomial'];
+    const [advised] = /--conf \S+true/.exec((await spark(args, [])).stderr);
+    expect(await spark(args, advised.split(' '))).toMatchObject(SUCCESS);
+    expect(output(['predict', 'model.bagwise', '--text', 'good', '--to', 'labels'])).toBe('good\n');
+  });
+
+  it('advises JSON Lines for inputs whose columns differ, and writes them', async () => {
+    const { path, output, spark } = setUp({ 'other.parquet': parquet([{ [TEXT]: 'hint1', day: 1 }]) });
+    output(['train', JSONL, ...RECIPE]);
+    const args = ['predict', 'model.bagwise', PARQUET, 'other.parquet', '-o', 'out'];
+    expect((await spark(args, [])).stderr).toContain('pass --to jsonl');
+    expect(await spark([...args, '--to', 'jsonl'], [])).toMatchObject(SUCCESS);
+    expect(linesOf(partsOf(path('out')).join(''))).toHaveLength(ROWS.length + 1);
+  });
+
+  it('advises on texts that have a row for each label, and trains either way', async () => {
+    const rows = Array.from({ length: 80 }, (_, at) => ({
+      text: `text ${at >> 1}`,
+      label: at % 2 ? 'a' : `b${at % 3}`,
+    }));
+    const { output, spark } = setUp({ 'long.jsonl': jsonLines(rows) });
+    const trained = (...words) => spark(['train', ...words, '--method', 'multinomial', '--json'], []);
+    expect((await trained('long.jsonl')).stderr).toMatch(/convert --repeats merge.*--repeats keep/);
+    expect(JSON.parse((await trained('long.jsonl', '--repeats', 'keep')).stdout).documents).toBe(80);
+    output(['convert', 'long.jsonl', '--repeats', 'merge', '-o', 'merged.jsonl']);
+    expect(JSON.parse((await trained('merged.jsonl')).stdout).documents).toBe(40);
   });
 
   it('names a bad row and the log, and leaves no output', async () => {

@@ -29,7 +29,7 @@ export function needSparkSql(): string {
 /** Causes whose remedy Spark's own words do not give. */
 const KNOWN_CAUSES: readonly (readonly [RegExp, string])[] = [
   [
-    /node: command not found/,
+    /exec: node: not found/,
     'the executors have no `node`. Install Node there, or pass --conf spark.executorEnv.PATH=…',
   ],
   [/Relative path in absolute URI/, 'it cannot open a path with a colon in it. Rename the file or folder.'],

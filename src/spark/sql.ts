@@ -14,9 +14,12 @@ function literal(text: string): string {
 
 const ROW_FORMAT = `ROW FORMAT DELIMITED FIELDS TERMINATED BY ${literal(SEPARATOR)}`;
 
+/** Where there is no Node, `cat` takes the rows, or Spark would report a closed pipe in place of the cause. */
+const NODE = '(type node || cat) >/dev/null && exec node';
+
 function transform(step: SparkStep, inputs: string, outputs: string, from: string): string {
   return `SELECT TRANSFORM(${inputs}) ${ROW_FORMAT}
-  USING 'node ${FILES.script} ${step}' AS (${outputs}) ${ROW_FORMAT}
+  USING '${NODE} ${FILES.script} ${step}' AS (${outputs}) ${ROW_FORMAT}
   FROM ${from}`;
 }
 
