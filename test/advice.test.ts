@@ -1,10 +1,12 @@
-// The errors of reading, training and evaluating that name an option are raised here, and their advice is followed.
+// The errors that name an option are raised here, and their advice is followed. Those that need Spark are in its tests.
 import { describe, expect, it } from 'vitest';
 import { calibrate, compare, crossValidate, evaluate, pick, train } from '../src/index.js';
 import { read } from '../src/node.js';
 import { jsonLines, workspace } from './support/command.js';
+import { pileCsv, startLabelling, tableAt } from './support/label-app.js';
 import { parquet } from './support/parquet.js';
 import { rowsOf } from './support/reading.js';
+import { startServer } from './support/server.js';
 import { loadTiny } from './support/tiny-encoder.js';
 import { workbook } from './support/workbook.js';
 
@@ -246,6 +248,11 @@ describe('the command', () => {
     'wide.csv': 'text,label\ngood,best\nbad,worst\n',
     'three.csv': 'id,first,second,third\n1,a,a,b\n2,b,b,b\n',
     'twice.csv': 'label,pred,prediction\na,a,b\nb,b,b\n',
+    'vectors.jsonl': jsonLines(ROWS.map((row, at) => ({ ...row, v: [at % 2, 1 - (at % 2)] }))),
+    'gpt/config.json': '{"model_type":"gpt2"}',
+    'splits/train.jsonl': jsonLines(ROWS),
+    'splits/test.jsonl': jsonLines(ROWS),
+    'answers/notes.txt': 'mine',
     'pairs.txt': 'very good,very good\nso so,so so\n',
   };
   const CURVE = 'curve a.jsonl --method multinomial --json';
@@ -261,6 +268,9 @@ describe('the command', () => {
     ['predict m good+fine', 'pass it as --text', 'predict m --text good+fine', '"pos"'],
     ['predict m a.jsonl -o best.csv', '--force', 'predict m a.jsonl -o best.csv --force', ''],
     ['train a.jsonl --method multinomial --require accuracy>0', 'Add --calibrate', 'train a.jsonl --method multinomial --require accuracy>0 --calibrate --json', '"estimate"'],
+    ['train a.jsonl --method multinomial --predictions p.csv', 'Add --calibrate', 'train a.jsonl --method multinomial --predictions p.csv --calibrate --json', '"estimate"'],
+    ['train vectors.jsonl --encoder gpt', 'pass --vector-column', 'train vectors.jsonl --vector-column v --json', RIGHT],
+    ['predict m a.jsonl --wide --to labels', 'Pass --to csv', 'predict m a.jsonl --wide --to csv', ',neg,pos'],
     ['test m a.jsonl --require accuracy', "--require 'accuracy>=0.9'", 'test m a.jsonl --require accuracy>=0.9 --json', RIGHT],
     ['score three.csv', '--predicted-column', 'score three.csv --predicted-column second --label-column first --json', RIGHT],
     ['score three.csv --predicted-column second', '--label-column', 'score three.csv --predicted-column second --label-column first --json', RIGHT],
@@ -274,6 +284,8 @@ describe('the command', () => {
     [`${CURVE} --over features --select mi:4`, 'Use --by and --at', `${CURVE} --over features --by mi --at 4`, RIGHT],
     ['spark train a.jsonl --dry-run', '--method multinomial', `${SPARK} a.jsonl`, 'summarise'],
     [`${SPARK} hdfs:///rows`, '--format jsonl', `${SPARK} hdfs:///rows --format jsonl`, 'USING text'],
+    [`${SPARK} splits/train.jsonl --split train`, 'Name the folder', `${SPARK} splits --split train`, 'splits/train.jsonl'],
+    ['spark predict m a.jsonl -o answers --overwrite --dry-run', 'pass --force', 'spark predict m a.jsonl -o answers --force --dry-run', 'answers'],
     [`${SPARK} a.jsonl --master yarn --conf spark.master=local`, 'Give one of them', `${SPARK} a.jsonl --master yarn`, '--master yarn'],
   ])('%s', (refused, advice, mended, printed) => {
     const { run, output } = workspace(FILES);
@@ -289,5 +301,45 @@ describe('the command', () => {
     output(training);
     output([...training, .../--rename \w+=\w+/.exec(run(predicting).stderr)[0].split(' ')]);
     expect(output(predicting)).toContain('"best_label":1');
+  });
+});
+
+it('the server takes more texts with a higher --max-batch', async () => {
+  const path = workspace({ m: OPEN.toBytes() }).path('m');
+  async function answerWith(most) {
+    const { url } = await startServer(path, '--max-batch', most);
+    return (await fetch(`${url}/predict`, { method: 'POST', body: '{"texts":["good","bad"]}' })).text();
+  }
+  expect(await answerWith('1')).toContain('raise --max-batch');
+  expect(await answerWith('2')).toMatch(/"predicted":"pos".*"predicted":"neg"/);
+});
+
+describe('label', () => {
+  const FILES = { 'a.csv': `text,label\n${ROWS.map(({ text, label }) => `${text},${label}\n`).join('')}` };
+
+  it.each([
+    ['', 'Pass --review', '--review', { review: { checked: 0 } }],
+    ['--top 5', 'needs --review', '--top 5 --review', { review: { checked: 0 } }],
+    ['', '--label-column the name of a new column', '--label-column fresh', { counts: { labelled: 0 } }],
+  ])('%s: %s', async (refused, advice, mended, state) => {
+    const { folder } = workspace(FILES);
+    const start = (flags) => startLabelling(folder, `a.csv -o out.csv ${flags}`.trim().split(' '));
+    await expect(start(refused)).rejects.toThrow(advice);
+    expect(await (await start(mended)).get('state')).toMatchObject(state);
+  });
+
+  it('goes on with other texts only by force, and keeps the earlier answers in its journal', async () => {
+    const { folder } = workspace({ 'pile.csv': pileCsv(20) });
+    const start = (flags) => startLabelling(folder, `pile.csv -o out.csv --labels a,b ${flags}`.split(' '));
+    const first = await start('--text-column text');
+    const { card } = await first.answer(['a']);
+    await first.stop();
+    await expect(start('--text-column channel')).rejects.toThrow(/--text-column as before.*With --force/);
+    const labelledWith = async (flags) => {
+      await (await start(flags)).stop();
+      return tableAt(folder, 'out.csv').flatMap(({ text, label }) => (label === '' ? [] : text));
+    };
+    expect(await labelledWith('--text-column channel --force')).toEqual([]);
+    expect(await labelledWith('--text-column text')).toEqual([card.text]);
   });
 });
