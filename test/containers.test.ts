@@ -1,10 +1,11 @@
 // Folders, globs, archives, documents, and the formats that have a specification to keep to.
+import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync, symlinkSync, writeSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { read } from '../src/node/files/read.js';
-import { jsonLines, workspace } from './support/command.js';
+import { CLI, jsonLines, workspace } from './support/command.js';
 import { pdf, wordDocument, ZSTD_CSV, zip, zstd } from './support/documents.js';
 import { parquet } from './support/parquet.js';
 import { collect } from './support/streams.js';
@@ -358,6 +359,16 @@ describe('documents', () => {
     const padded = (length) => ({ 'a.pdf': pdf([`(a) Tj ${' '.repeat(length)}`]) });
     expect(await rowsIn(padded(2 ** 20), 'a.pdf')).toEqual(['-: a']);
     await expect(rowsIn(padded(2 ** 25), 'a.pdf')).rejects.toThrow('the limit is 100 times its own size');
+  });
+
+  it('stop the command when a PDF file takes too long', () => {
+    const { folder } = workspace({ 'a.pdf': pdf(['(a) Tj']) });
+    const hurry = 'const wait = setTimeout; globalThis.setTimeout = (run, ms) => wait(run, ms === 120_000 ? 0 : ms)';
+    const args = ['--import', `data:text/javascript,${encodeURIComponent(hurry)}`, CLI, 'convert', 'a.pdf'];
+    expect(spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('a.pdf: the limit is 120 seconds'),
+    });
   });
 
   it('may be 1,000 elements deep, and no more', async () => {

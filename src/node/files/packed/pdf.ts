@@ -19,10 +19,7 @@ function takeProcess(): ChildProcess {
   if (kept?.connected) return kept;
   const require = createRequire(import.meta.url);
   const script = require.resolve('#pdf-process');
-  const child = fork(script, { serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], execArgv: [] });
-  // While a file is being read, its deadline keeps the program alive. An idle process must not.
-  child.unref();
-  return child;
+  return fork(script, { serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], execArgv: [] });
 }
 
 function endIdleProcess(): void {
@@ -33,12 +30,15 @@ function endIdleProcess(): void {
 
 function keepProcess(child: ChildProcess): void {
   endIdleProcess();
+  child.unref();
   child.channel?.unref();
   idle = { child, timer: setTimeout(endIdleProcess, IDLE_MS).unref() };
 }
 
 async function ask(bytes: Uint8Array): Promise<PdfReply> {
   const child = takeProcess();
+  // The program must stay alive until the process answers or ends, also after the deadline.
+  child.ref();
   const waiting = new AbortController();
   let limit: typeof pdfMemory | typeof pdfSeconds = pdfMemory;
   const deadline = setTimeout(() => {
