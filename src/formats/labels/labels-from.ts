@@ -1,8 +1,8 @@
 // Labels that are kept in a table of their own are joined to their texts here: by id, else by order.
 
 import { inform, warn } from '../../base/controls.js';
-import { BagwiseError } from '../../base/errors.js';
-import { checkLimit } from '../../base/limits.js';
+import { BagwiseError, locate } from '../../base/errors.js';
+import { pastLimit } from '../../base/limits.js';
 import { counted, listed, quoted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 import { ownCells } from '../answers/own-columns.js';
@@ -27,15 +27,33 @@ const ROW_LIMIT = { most: 5_000_000, what: 'rows in a table of labels', remedy: 
 
 type Labels = Pick<ParsedRow, 'labels' | 'unjudged'>;
 
+/** Only the labels and the possible ids are kept, since millions of whole rows would not fit in memory. */
 interface LabelTable {
   readonly file: string;
   readonly layout: Layout;
-  readonly rows: readonly ParsedRow[];
+  /** Rows that have the same labels share one object. */
+  readonly rows: readonly Labels[];
+  /** The cells of each column that may be the id. */
+  readonly ids: ReadonlyMap<string, readonly (string | undefined)[]>;
+}
+
+function idLikeColumns({ names, labelColumn }: Layout): string[] {
+  return names.filter(
+    (name) => name !== labelColumn && (isIdName(name) || /^(file ?(name)?|path)$/.test(plainName(name))),
+  );
+}
+
+function keyColumns(layout: Layout, { settings: { idColumn } }: ReviewOptions): string[] {
+  const { names } = layout;
+  return idColumn === undefined ? idLikeColumns(layout) : matching(names, idColumn).map((at) => names[at]);
 }
 
 async function readTable(blocks: AsyncIterable<Block>, options: ReviewOptions): Promise<LabelTable> {
+  const file = options.settings.labelsFrom as string;
   const tally = new WarningTally();
-  const rows: ParsedRow[] = [];
+  const rows: Labels[] = [];
+  const ids = new Map<string, (string | undefined)[]>();
+  const shared = new Map<string, Labels>();
   let layout: Layout = { names: [] };
   for await (const block of blocks) {
     const { entries, warnings } = await parseBlock(block, {
@@ -44,10 +62,22 @@ async function readTable(blocks: AsyncIterable<Block>, options: ReviewOptions): 
     });
     tally.add(warnings);
     layout = block.layout;
-    for (const row of entries) checkLimit(rows.push(row), ROW_LIMIT);
+    if (rows.length + entries.length > ROW_LIMIT.most) throw locate(pastLimit(ROW_LIMIT), { file });
+    for (const name of new Set([...keyColumns(layout, options), ...idLikeColumns(layout).slice(0, 1)])) {
+      const column = ids.get(name) ?? [];
+      ids.set(name, column);
+      // Cells and labels are cloned, since a slice of a string keeps alive the whole block that it was cut from.
+      const cells = structuredClone(entries.map((row) => ownCells(row).get(name)));
+      for (const [at, cell] of cells.entries()) column[rows.length + at] = cell;
+    }
+    for (const { labels, unjudged } of entries) {
+      const key = JSON.stringify([labels, unjudged]);
+      if (!shared.has(key)) shared.set(key, structuredClone({ labels, unjudged }));
+      rows.push(shared.get(key) as Labels);
+    }
   }
   tally.report(options);
-  return { file: options.settings.labelsFrom as string, layout, rows };
+  return { file, layout, rows, ids };
 }
 
 /** Gives each text its labels, and says at the end what did not match. */
@@ -75,14 +105,14 @@ function byOrder({ file, rows }: LabelTable, options: ReviewOptions): Matcher {
 const plainId = (id: string = ''): string => id.trim().replace(/^(\d+)\.0$/, '$1');
 
 function byId(
-  { file, rows }: LabelTable,
+  { file, rows, ids }: LabelTable,
   column: string,
   idsOf: (row: ParsedRow) => string[],
   options: ReviewOptions,
 ): Matcher {
   const labelsById = new Map<string, Labels>();
-  for (const row of rows) {
-    const id = plainId(ownCells(row).get(column));
+  for (const [at, row] of rows.entries()) {
+    const id = plainId(ids.get(column)?.[at]);
     const earlier = labelsById.get(id)?.labels;
     if (id !== '') labelsById.set(id, earlier ? { labels: [...new Set([...earlier, ...(row.labels ?? [])])] } : row);
   }
@@ -118,21 +148,17 @@ function namesOfFile({ id }: ParsedRow): string[] {
 }
 
 function matcherFor(table: LabelTable, texts: Block, options: ReviewOptions): Matcher {
-  const { names, labelColumn } = table.layout;
   const { idColumn } = options.settings;
-  const isKey = (name: string): boolean =>
-    name !== labelColumn && (isIdName(name) || /^(file ?(name)?|path)$/.test(plainName(name)));
-  const keys = idColumn === undefined ? names.filter(isKey) : matching(names, idColumn).map((at) => names[at]);
+  const keys = keyColumns(table.layout, options);
   if (texts.kind === 'documents' && keys.length > 0) return byId(table, keys[0], namesOfFile, options);
   const ownNames = texts.layout.names;
   const inTexts = (key: string): string | undefined => ownNames[matching(ownNames, idColumn ?? key)[0]];
   // The column with the most distinct values is the row's own id, and not that of its author.
-  const distinct = (key: string): number =>
-    new Set(table.rows.slice(0, 2000).map((row) => ownCells(row).get(key))).size;
+  const distinct = (key: string): number => new Set(table.ids.get(key)?.slice(0, 2000)).size;
   const [shared] = keys.filter(inTexts).sort((a, b) => distinct(b) - distinct(a));
   const [key, own] = shared
     ? [shared, inTexts(shared)]
-    : [keys[0] ?? names.find(isKey), idColumn ? inTexts(idColumn) : ownNames.find(isIdName)];
+    : [keys[0] ?? idLikeColumns(table.layout)[0], idColumn ? inTexts(idColumn) : ownNames.find(isIdName)];
   if (key === undefined || own === undefined) return byOrder(table, options);
   return byId(table, key, (row) => [ownCells(row).get(own) ?? ''], options);
 }
