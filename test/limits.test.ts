@@ -71,3 +71,19 @@ it('has the figure of each limit in the manual', () => {
     stated.splice(stated.indexOf(most), 1);
   }
 });
+
+// A pattern that tried a run again from each of its characters would need hours for these.
+it.each(['0', '.', '#'])('reads a table whose first row has a long run of %s', async (character) => {
+  const cell = `${character.repeat(2 ** 21)}x`;
+  const { path } = workspace({
+    'a.csv': `"${cell}",text,label\n1,good film,pos\n2,bad film,neg\n`,
+    'b.csv': `"${cell}",pos\ngood film,pos\nbad film,neg\n`,
+  });
+  expect((await collect(read(path('a.csv')))).map(({ label }) => label)).toEqual(['pos', 'neg']);
+  expect((await collect(read(path('b.csv'), { header: false }))).map(({ text }) => text.length)).toEqual([
+    cell.length,
+    9,
+    8,
+  ]);
+  expect((await collect(read(path('b.csv'), { textColumn: '1', labelColumn: '2' }))).at(-1).label).toBe('neg');
+});

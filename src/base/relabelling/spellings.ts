@@ -15,7 +15,7 @@ export function spellingKey(label: string): string {
     .replace(/\s+/g, ' ')
     .replace(/(?<!\d) | (?!\d)/g, '')
     .replace(/(?<=\p{L})\.$/u, '');
-  return key.replace(/^(?:\+|(-))?0*(\d+)(?:\.0*)?$/, '$1$2') || label;
+  return key.replace(/^(?:\+|(-))?0*(0|[1-9]\d*)(?:\.0*)?$/, '$1$2') || label;
 }
 
 /**

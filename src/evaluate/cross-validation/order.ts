@@ -5,11 +5,11 @@ import { BagwiseError } from '../../base/errors.js';
 import { quoted } from '../../base/phrases.js';
 import { option } from '../../base/remedies.js';
 
-const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;
+const NUMBER = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 /** As spreadsheets save dates. Which of the first two numbers is the day depends on the country. */
 const YEAR_LAST = /^(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)\b,?(.*)$/;
 /** `Date.parse` finds a date in nearly any text with a number, so it gets only those with a year first or a month's name. */
-const PLAIN_DATE = /^\d{4}[-/.]\d\d?\b|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d\d/i;
+const PLAIN_DATE = /^\d{4}[-/.]\d\d?\b|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.{0,100}\d\d/i;
 const HAS_ZONE = /:\d\d(?:\.\d+)? ?(?:z|[-+]\d\d:?\d\d|gmt|utc?|[ecmp][sd]t)\b/i;
 
 function cellOf({ kept }: Row, column: string): string {

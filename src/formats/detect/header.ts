@@ -27,7 +27,7 @@ function holdsName([first, ...rest]: Rows, { given, remembered, rawNames = [], k
     .concat(rawNames)
     .map(plainName);
   const isName = (cell: string): boolean =>
-    roleOf(cell) !== undefined || isCodeName(cell.replace(/\d+\s*$/, '')) || wanted.includes(plainName(cell));
+    roleOf(cell) !== undefined || isCodeName(cell.replace(/(?<!\d)\d+\s*$/, '')) || wanted.includes(plainName(cell));
 
   // Files that were joined end to end repeat their header, which is still one.
   if (namesTextAndLabel(first)) return true;

@@ -39,7 +39,7 @@ function stemOf(name: string): string {
   const ordinal = /\b(first|second|third|fourth|primary|secondary|tertiary|main|other|additional|\d+(st|nd|rd|th))\b/g;
   return plainName(name)
     .replace(ordinal, '')
-    .replace(/[\d\s.#()]+$/, '')
+    .replace(/(?<![\d\s.#()])[\d\s.#()]+$/, '')
     .trim();
 }
 

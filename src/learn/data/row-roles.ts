@@ -40,7 +40,7 @@ function badCell(row: Row, column: string, expected: string): BagwiseError {
 
 function weightOf(row: Row, column: string): number {
   // Spreadsheets in much of the world write a decimal comma. Before three digits it may also mark thousands.
-  const weight = WEIGHT.parse(cellOf(row, column).replace(/^(0|\d+(?!\d*,\d{3}$)),(\d+)$/, '$1.$2'));
+  const weight = WEIGHT.parse(cellOf(row, column).replace(/^(0|\d+(?!,\d{3}$)),(\d+)$/, '$1.$2'));
   if (weight === undefined) throw badCell(row, column, WEIGHT.expects);
   return weight;
 }
