@@ -254,6 +254,10 @@ describe('labels from another file', () => {
     expect(await joined(files, 'docs')).toEqual(['a', 'b']);
   });
 
+  it.each(['', '   '])('may have a blank line among them: %j', async (blank) => {
+    expect(await joined({ 'y.csv': `caseID,code\n1,a\n${blank}\n2,b\n` })).toEqual(['a', 'b', 'b']);
+  });
+
   it('are refused where the rows do not line up', async () => {
     await expect(joined({ 'y.csv': 'label\na\nb\n' })).rejects.toThrow('2 rows of labels, but there are 3 texts');
     await expect(joined({ 'y.csv': 'caseID,label\n7,a\n8,b\n' })).rejects.toThrow('no text has 2 ids');

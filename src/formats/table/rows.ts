@@ -210,7 +210,7 @@ function fieldsOf(cells: readonly string[], { names, header, text, label, labelF
 
 export function parseCells(cells: readonly string[], schema: TableSchema, wantsFields: boolean): RecordParts {
   const { names, header, id, kept } = schema;
-  if (cells.length > 1 || cells[0] !== '') checkWidth(cells, schema);
+  if (cells.length > 1 || cells[0]?.trim() !== '') checkWidth(cells, schema);
   if (header !== undefined && header.length > 1 && header.every((name, column) => name === cells[column])) {
     throw new BagwiseError('bad-row', `the header is repeated here. Remove it.`);
   }
