@@ -249,6 +249,7 @@ describe('the command', () => {
     'three.csv': 'id,first,second,third\n1,a,a,b\n2,b,b,b\n',
     'twice.csv': 'label,pred,prediction\na,a,b\nb,b,b\n',
     'vectors.jsonl': jsonLines(ROWS.map((row, at) => ({ ...row, v: [at % 2, 1 - (at % 2)] }))),
+    'pile.jsonl': jsonLines(PILE.map(({ text }, at) => ({ text: `${text} more`, v: [at % 2, 1 - (at % 2)] }))),
     'gpt/config.json': '{"model_type":"gpt2"}',
     'splits/train.jsonl': jsonLines(ROWS),
     'splits/test.jsonl': jsonLines(ROWS),
@@ -269,6 +270,7 @@ describe('the command', () => {
     ['predict m a.jsonl -o best.csv', '--force', 'predict m a.jsonl -o best.csv --force', ''],
     ['train a.jsonl --method multinomial --require accuracy>0', 'Add --calibrate', 'train a.jsonl --method multinomial --require accuracy>0 --calibrate --json', '"estimate"'],
     ['train a.jsonl --method multinomial --predictions p.csv', 'Add --calibrate', 'train a.jsonl --method multinomial --predictions p.csv --calibrate --json', '"estimate"'],
+    ['label vectors.jsonl -o out.jsonl --distill', 'pass --distill to train', 'train vectors.jsonl pile.jsonl --vector-column v --distill --json', '"estimate"'],
     ['train vectors.jsonl --encoder gpt', 'pass --vector-column', 'train vectors.jsonl --vector-column v --json', RIGHT],
     ['predict m a.jsonl --wide --to labels', 'Pass --to csv', 'predict m a.jsonl --wide --to csv', ',neg,pos'],
     ['test m a.jsonl --require accuracy', "--require 'accuracy>=0.9'", 'test m a.jsonl --require accuracy>=0.9 --json', RIGHT],
@@ -285,6 +287,7 @@ describe('the command', () => {
     ['spark train a.jsonl --dry-run', '--method multinomial', `${SPARK} a.jsonl`, 'summarise'],
     [`${SPARK} hdfs:///rows`, '--format jsonl', `${SPARK} hdfs:///rows --format jsonl`, 'USING text'],
     [`${SPARK} splits/train.jsonl --split train`, 'Name the folder', `${SPARK} splits --split train`, 'splits/train.jsonl'],
+    [`${SPARK} hdfs:///rows --format jsonl --split train`, "the split's own folder", `${SPARK} hdfs:///rows/train --format jsonl`, 'rows/train'],
     ['spark predict m a.jsonl -o answers --overwrite --dry-run', 'pass --force', 'spark predict m a.jsonl -o answers --force --dry-run', 'answers'],
     [`${SPARK} a.jsonl --master yarn --conf spark.master=local`, 'Give one of them', `${SPARK} a.jsonl --master yarn`, '--master yarn'],
   ])('%s', (refused, advice, mended, printed) => {
