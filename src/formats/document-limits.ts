@@ -30,6 +30,7 @@ export const DOCUMENT_LIMITS = {
     what: 'times its own size for a file that unpacks to more than 256 MiB',
     remedy: 'If it is meant to be so large, unpack it first, or save a workbook as CSV.',
   },
+  // This is libzstd's own limit, which the decoder enforces.
   zstdWindow: {
     most: 2 ** 27,
     what: 'bytes in the window of a Zstandard file',

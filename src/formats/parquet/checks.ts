@@ -1,5 +1,5 @@
 // The Parquet decoder allocates and loops for whatever sizes a file declares, so one wrong byte can exhaust the memory.
-// These checks come first. Their plain errors are worded by `readParquet`.
+// These checks come first. Their plain errors are worded by `ParquetFile`.
 import crc32 from 'crc-32';
 import type { AsyncBuffer, ColumnMetaData, Compressors, FileMetaData } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
